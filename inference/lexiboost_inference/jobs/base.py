@@ -1,0 +1,44 @@
+"""What all jobs share, on both sides of the queue."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, Literal, Protocol, TypeVar
+
+Kind = Literal["text", "speech"]
+Device = Literal["auto", "cpu", "cuda"]
+Result = TypeVar("Result")
+
+
+class Job(Generic[Result]):
+    """A request that holds all that a worker needs to answer it."""
+
+    kind: ClassVar[Kind]
+
+
+class JobRefused(Exception):
+    """The input is at fault, so trying again is no use. A learner reads the message: keep it short and plain."""
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """How far a job has come: a share from 0 to 1, and the text that is already final."""
+
+    share: float = 0.0
+    text: str = ""
+
+
+Report = Callable[[Progress], None]
+
+
+class Service(Protocol):
+    """The loaded models of one worker."""
+
+    @property
+    def capacity(self) -> int:
+        """How many jobs it takes at once."""
+
+    async def run(self, job: Job[Any], report: Report) -> Any:
+        """Answer a job off the event loop, and stop the work if cancelled. `report` is safe from any thread."""
+
+    def close(self) -> None:
+        """Stop the service's threads."""
