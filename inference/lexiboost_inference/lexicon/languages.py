@@ -1,0 +1,67 @@
+"""The facts about each language that its dictionaries do not hold."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True)
+class Language:
+    name: str
+    one_letter_words: str = ""
+    capitalises_nouns: bool = False
+    elisions: Mapping[str, str] = field(default_factory=dict)
+    """A word cut short before another (l'homme), and the word that it stands for."""
+    endings: tuple[str, ...] = ()
+    """Short words and possessives that attach to any word (dog's, we'll)."""
+    contractions: Mapping[str, str] = field(default_factory=dict)
+    """Contractions whose first word changes (won't), and that word."""
+    particles: frozenset[str] = frozenset()
+    """Words that may stand apart from their verb (give it up)."""
+
+
+def _pairs(text: str) -> dict[str, str]:
+    return dict(pair.split("=") for pair in text.split())
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+LANGUAGES = {
+    "en": Language(
+        "English",
+        one_letter_words="ai",
+        endings=("n't", "'s", "'re", "'ve", "'ll", "'d", "'m"),
+        contractions=_pairs("can't=can cannot=can won't=will shan't=shall ain't=be"),
+        particles=_words("about apart around aside away back down forward in off on out over through together up"),
+    ),
+    "de": Language(
+        "German",
+        capitalises_nouns=True,
+        endings=("'s",),
+        particles=_words("ab an auf aus bei ein fern fest her hin los mit nach statt teil um vor weg weiter zu zurück"),
+    ),
+    "es": Language("Spanish", one_letter_words="aeouy"),
+    "fr": Language(
+        "French",
+        one_letter_words="aày",
+        elisions=_pairs(
+            "c'=ce d'=de j'=je l'=le m'=me n'=ne s'=se t'=te qu'=que jusqu'=jusque lorsqu'=lorsque puisqu'=puisque"
+        ),
+    ),
+    "it": Language(
+        "Italian",
+        one_letter_words="aeèio",
+        elisions=_pairs(
+            "c'=ci d'=di l'=il m'=mi s'=si t'=ti un'=uno all'=al dall'=dal dell'=del nell'=nel sull'=sul "
+            "quest'=questo quell'=quello com'=come dov'=dove cos'=cosa anch'=anche senz'=senza"
+        ),
+    ),
+    "nl": Language("Dutch", one_letter_words="u", endings=("'s",)),
+    "pt": Language("Portuguese", one_letter_words="aàeéo", elisions=_pairs("d'=de")),
+}
+
+
+def supported_languages() -> dict[str, str]:
+    """The English name of each language, by its code."""
+    return {code: language.name for code, language in LANGUAGES.items()}

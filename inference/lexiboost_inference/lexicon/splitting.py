@@ -1,0 +1,46 @@
+"""Finding the words in a text."""
+
+import unicodedata
+from dataclasses import dataclass
+
+import regex
+
+_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:['’‘ʼ´\-‐‑][\p{L}\p{N}][\p{L}\p{M}\p{N}]*)*")
+# A quotation or the words after a colon may open with a capital, as a sentence does.
+_OPENING = regex.compile(r"[.!?…:\n¿¡“„«\p{Extended_Pictographic}]|[\"‘'(]$")
+_TITLES = frozenset({"Dr", "Dra", "M", "Mme", "Mr", "Mrs", "Ms", "Prof", "Sr", "Sra", "Srta", "St"})
+_PLAIN = str.maketrans(
+    dict.fromkeys("’‘ʼ´`", "'") | dict.fromkeys("‐‑", "-") | dict.fromkeys("\u200b\u200c\u200d\u00ad\ufeff", "")
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    start: int
+    end: int
+    text: str
+    opens_sentence: bool = False
+
+
+def split_words(text: str) -> list[Word]:
+    """Words and numbers as written. An apostrophe or a hyphen between letters stays inside its word."""
+    words: list[Word] = []
+    for match in _WORD.finditer(text):
+        opens = not words or _opens_sentence(words[-1].text, text[words[-1].end : match.start()])
+        words.append(Word(match.start(), match.end(), match[0], opens))
+    return words
+
+
+def normalise(word: str) -> str:
+    """The spelling under which a word or a phrase is stored and compared."""
+    if not word.isascii() or "`" in word:
+        return " ".join(unicodedata.normalize("NFC", word.lower().translate(_PLAIN)).split())
+    return " ".join(word.lower().split())
+
+
+def is_title(text: str) -> bool:
+    return text in _TITLES
+
+
+def _opens_sentence(previous: str, gap: str) -> bool:
+    return gap != " " and not (is_title(previous) and gap == ". ") and _OPENING.search(gap) is not None

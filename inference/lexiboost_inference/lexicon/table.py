@@ -1,0 +1,153 @@
+"""A language's words in one SQLite file in the user's cache, so that a look-up needs nothing loaded first."""
+
+import hashlib
+import sqlite3
+import subprocess
+import sys
+import threading
+from collections.abc import Iterable
+from contextlib import closing
+from enum import IntEnum
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+_SOURCES = ("lemminflect", "pyspellchecker", "simplemma", "wordfreq")
+_BUILDER = Path(__file__).parent / "building"
+_SCHEMA = """
+PRAGMA journal_mode = OFF;
+CREATE TABLE words (
+    word TEXT PRIMARY KEY, lemma TEXT, other_lemmas TEXT, rank INTEGER, zipf INTEGER, kind INTEGER, offensive INTEGER
+) WITHOUT ROWID;
+CREATE TABLE lemmas (lemma TEXT PRIMARY KEY, rank INTEGER, forms TEXT, shared_forms TEXT) WITHOUT ROWID;
+CREATE INDEX ranking ON lemmas (rank) WHERE rank IS NOT NULL;
+"""
+_LAST_CHARACTER = "\U0010ffff"
+
+
+class Kind(IntEnum):
+    WORD = 0
+    WORD_OR_NAME = 1
+    """Usually a word: baker, Baker."""
+    NAME = 2
+    """Usually written with a capital: Peter, Monday."""
+    MARGINAL = 3
+    """An abbreviation, a stray letter or a foreign word."""
+
+
+class Entry(NamedTuple):
+    word: str
+    lemmas: tuple[str, ...]
+    """The likeliest reading comes first."""
+    rank: int | None
+    """The best rank among its lemmas."""
+    zipf: float
+    kind: Kind
+    offensive: bool
+
+
+class Family(NamedTuple):
+    lemma: str
+    rank: int | None
+    forms: tuple[str, ...]
+    """The words whose likeliest reading is this lemma."""
+    shared_forms: tuple[str, ...]
+    """Its forms that more often belong to another lemma."""
+
+
+class Table:
+    def __init__(self, language: str) -> None:
+        self._uri = f"{_built(language).as_uri()}?immutable=1"
+        self._local = threading.local()
+
+    def entry(self, word: str) -> Entry | None:
+        # Half of a surrogate pair cannot be sent to SQLite, and is in no word.
+        if not word.isprintable():
+            return None
+        for _, lemma, others, rank, zipf, kind, offensive in self._ask("SELECT * FROM words WHERE word = ?", word):
+            return Entry(word, (lemma or word, *others.split()), rank, zipf / 100, Kind(kind), bool(offensive))
+        return None
+
+    def family(self, lemma: str) -> Family | None:
+        if not lemma.isprintable():
+            return None
+        for _, rank, forms, shared in self._ask("SELECT * FROM lemmas WHERE lemma = ?", lemma):
+            return Family(lemma, rank, tuple(forms.split()), tuple(shared.split()))
+        return None
+
+    def ranked(self, first: int, last: int) -> list[str]:
+        return self._column("SELECT lemma FROM lemmas WHERE rank BETWEEN ? AND ? ORDER BY rank", first, last)
+
+    def ranked_starting(self, prefix: str, limit: int) -> list[str]:
+        query = "SELECT lemma FROM lemmas WHERE lemma BETWEEN ? AND ? AND rank IS NOT NULL ORDER BY rank LIMIT ?"
+        return self._column(query, *_starting(prefix), limit)
+
+    def best_rank_starting(self, prefix: str) -> int | None:
+        best: int | None = self._ask("SELECT min(rank) FROM words WHERE word BETWEEN ? AND ?", *_starting(prefix))[0][0]
+        return best
+
+    def relatives_starting(self, prefix: str) -> frozenset[str]:
+        """Every form of every lemma that has a form with this prefix."""
+        rows = self._ask("SELECT word, lemma, other_lemmas FROM words WHERE word BETWEEN ? AND ?", *_starting(prefix))
+        lemmas = {lemma for word, first, others in rows for lemma in (first or word, *others.split())}
+        return frozenset(form for lemma in lemmas if (family := self.family(lemma)) for form in family.forms)
+
+    def spellings(self, min_zipf: float) -> list[str]:
+        """The words that are fit to be suggested, most frequent first."""
+        query = "SELECT word FROM words WHERE zipf >= ? AND rank IS NOT NULL ORDER BY zipf DESC"
+        return self._column(query, min_zipf * 100)
+
+    def _column(self, query: str, *values: object) -> list[str]:
+        return [row[0] for row in self._ask(query, *values)]
+
+    def _ask(self, query: str, *values: object) -> list[Any]:
+        # One connection for each thread, so that an import's look-ups never queue with the event loop's.
+        if not hasattr(self._local, "connection"):
+            self._local.connection = sqlite3.connect(self._uri, uri=True)
+        rows: list[Any] = self._local.connection.execute(query, values).fetchall()
+        return rows
+
+
+def write_table(path: Path, entries: Iterable[Entry], families: Iterable[Family]) -> None:
+    with closing(sqlite3.connect(path)) as database, database:
+        database.executescript(_SCHEMA)
+        database.executemany(
+            "INSERT INTO words VALUES (?, ?, ?, ?, ?, ?, ?)",
+            (
+                (word, lemma if lemma != word else "", " ".join(others), rank, round(zipf * 100), int(kind), offensive)
+                for word, (lemma, *others), rank, zipf, kind, offensive in entries
+            ),
+        )
+        database.executemany(
+            "INSERT INTO lemmas VALUES (?, ?, ?, ?)",
+            ((lemma, rank, " ".join(forms), " ".join(shared)) for lemma, rank, forms, shared in families),
+        )
+
+
+def _starting(prefix: str) -> tuple[str, str]:
+    return (prefix, prefix + _LAST_CHARACTER) if prefix.isprintable() else (_LAST_CHARACTER, "")
+
+
+def _built(language: str) -> Path:
+    path = user_cache_path("lexiboost") / "lexicons" / f"{language}-{_fingerprint()}.sqlite"
+    if path.exists():
+        return path
+    with FileLock(path.with_name(f"{language}.lock")):
+        if not path.exists():
+            unfinished = path.with_name(f"{language}.unfinished")
+            unfinished.unlink(missing_ok=True)
+            # Another process does it, so that the memory that the dictionaries take is given back.
+            subprocess.run([sys.executable, "-P", "-m", f"{__package__}.building", language, unfinished], check=True)
+            unfinished.rename(path)
+    return path
+
+
+def _fingerprint() -> str:
+    """Changes whenever a table built now would differ."""
+    digest = hashlib.sha256(repr([_SCHEMA, *map(version, _SOURCES)]).encode())
+    for file in sorted([*_BUILDER.glob("*.*"), _BUILDER.with_name("languages.py")]):
+        digest.update(file.read_bytes())
+    return digest.hexdigest()[:10]
