@@ -1,0 +1,39 @@
+"""A learner's choices: their language, their level in each language, and their stretch."""
+
+from dataclasses import dataclass, field
+
+from redis.asyncio import Redis
+
+from lexiboost_storage.keys import learner_key
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    """None, or a missing level, means that the learner has not chosen."""
+
+    language: str | None = None
+    stretch: int | None = None
+    levels: dict[str, int] = field(default_factory=dict)
+    """For each language, how many of its most frequent words they know."""
+
+
+class Profiles:
+    def __init__(self, redis: Redis) -> None:
+        self._redis = redis
+
+    async def get(self, learner: str) -> Profile:
+        [fields] = await self._redis.pipeline().hgetall(learner_key(learner, "profile")).execute()
+        return Profile(
+            language=fields.get("language"),
+            stretch=int(fields["stretch"]) if "stretch" in fields else None,
+            levels={name.removeprefix("level:"): int(top) for name, top in fields.items() if name.startswith("level:")},
+        )
+
+    async def set_language(self, learner: str, language: str) -> None:
+        await self._redis.hset(learner_key(learner, "profile"), "language", language)
+
+    async def set_level(self, learner: str, language: str, top: int) -> None:
+        await self._redis.hset(learner_key(learner, "profile"), f"level:{language}", str(top))
+
+    async def set_stretch(self, learner: str, stretch: int) -> None:
+        await self._redis.hset(learner_key(learner, "profile"), "stretch", str(stretch))

@@ -1,0 +1,89 @@
+"""The whole store: its connection, its format version, and all that it holds about one learner."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import asdict
+from datetime import timedelta
+from typing import Any
+from urllib.parse import unquote
+
+from cryptography.fernet import Fernet
+from redis.asyncio import BlockingConnectionPool, Redis
+from redis.asyncio.retry import Retry
+from redis.backoff import ConstantBackoff
+from redis.exceptions import ConnectionError as RedisConnectionError
+
+from lexiboost_storage.backup import Backup, read_records
+from lexiboost_storage.community import Community
+from lexiboost_storage.conversations import Conversations, conversation_key
+from lexiboost_storage.erasure import rewrite_files
+from lexiboost_storage.inbox import Inbox
+from lexiboost_storage.keys import FORMAT_VERSION, key, learner_key
+from lexiboost_storage.profiles import Profiles
+from lexiboost_storage.sentences import Bank, Seen
+from lexiboost_storage.words import Words
+
+
+class NewerFormat(Exception):
+    """The data was written by a later release."""
+
+
+class Store:
+    def __init__(self, redis: Redis, cipher: Fernet, chat_lifetime: timedelta) -> None:
+        self._redis = redis
+        self.profiles = Profiles(redis)
+        self.words = Words(redis)
+        self.conversations = Conversations(redis, cipher, chat_lifetime)
+        self.bank = Bank(redis)
+        self.seen = Seen(redis)
+        self.inbox = Inbox(redis)
+        self.community = Community(redis)
+        self.backup = Backup(redis)
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, url: str, cipher: Fernet, chat_lifetime: timedelta) -> AsyncIterator["Store"]:
+        # The retries outlast a quick restart of Redis, yet fail inside Discord's three seconds.
+        retry = Retry(ConstantBackoff(0.25), 2, (RedisConnectionError,))
+        pool = BlockingConnectionPool.from_url(
+            url, decode_responses=True, socket_connect_timeout=5, socket_timeout=30, retry=retry
+        )
+        async with Redis.from_pool(pool) as redis:
+            _, version = await redis.pipeline().setnx(key("format"), FORMAT_VERSION).get(key("format")).execute()
+            if int(version) > FORMAT_VERSION:
+                raise NewerFormat(f"This data is in format {version}, from a newer Lexiboost. Upgrade to open it.")
+            yield cls(redis, cipher, chat_lifetime)
+
+    async def ping(self) -> None:
+        await self._redis.ping()
+
+    async def export(self, learner: str) -> dict[str, Any]:
+        """All that is stored about a learner, ready for JSON."""
+        data: dict[str, Any] = {}
+        for name in await self._keys_of(learner):
+            slot = name.removeprefix(conversation_key(learner, ""))
+            value = asdict(await self.conversations.get(learner, slot)) if slot != name else await self._read(name)
+            data[unquote(name.removeprefix(learner_key(learner, "")))] = value
+        if unanswered := [asdict(entry) for entry in await self.inbox.all() if entry.learner == learner]:
+            data["unanswered"] = unanswered
+        if await self.community.is_blocked(learner):
+            data["blocked"] = True
+        return data
+
+    async def forget(self, learner: str) -> None:
+        """Erase a learner, from Redis's files too. A block stays, or erasing would lift it."""
+        if names := await self._keys_of(learner):
+            await self._redis.delete(*names)
+        for entry in await self.inbox.all():
+            if entry.learner == learner:
+                await self.inbox.remove(entry.message)
+        await rewrite_files(self._redis)
+
+    async def _keys_of(self, learner: str) -> list[str]:
+        return sorted({name async for name in self._redis.scan_iter(f"{learner_key(learner)}:*", count=5000)})
+
+    async def _read(self, name: str) -> Any:
+        records = await read_records(self._redis, [name])
+        if records and records[0].type == "zset" and not any(records[0].value.values()):
+            return list(records[0].value)
+        return records[0].value if records else None
