@@ -1,0 +1,1 @@
+"""Lexiboost: a tutor that talks to language learners in words they know."""

@@ -1,0 +1,3 @@
+from lexiboost.cli import main
+
+main()

@@ -1,0 +1,37 @@
+"""The `lexiboost` command. Each command imports what it needs when it runs, so that `--help` is instant."""
+
+import sys
+
+import typer
+
+from lexiboost.cli import chat, doctor, example, host, profile, transcribe, vocab
+from lexiboost.errors import SetupError
+
+LEARNING, HOSTING = "Learning", "Hosting"
+
+app = typer.Typer(
+    help="Talks to language learners in words they know.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for learning in (
+    example.example,
+    example.explain,
+    chat.chat,
+    transcribe.transcribe,
+    profile.level,
+    profile.language,
+    profile.forget,
+):
+    app.command(rich_help_panel=LEARNING)(learning)
+app.add_typer(vocab.app, name="vocab", rich_help_panel=LEARNING)
+for hosting in (host.run, host.worker, doctor.doctor, host.backup, host.restore):
+    app.command(rich_help_panel=HOSTING)(hosting)
+
+
+def main() -> None:
+    try:
+        app(prog_name="lexiboost")
+    except SetupError as error:
+        sys.exit(str(error))

@@ -1,0 +1,144 @@
+"""What the learner's commands share: their options, their tutor, and how results and errors are shown."""
+
+from __future__ import annotations
+
+import io
+import json
+import logging
+import sys
+import threading
+import time
+from collections.abc import Awaitable, Callable, Collection, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from rich.console import Console
+from rich.text import Text
+
+from lexiboost.errors import SetupError
+
+if TYPE_CHECKING:
+    from lexiboost.tutor import Tutor
+    from lexiboost.tutor.learners import Learner
+    from lexiboost.tutor.marked import MarkedText
+    from lexiboost_inference.jobs.base import Kind
+
+AsJson = Annotated[bool, typer.Option("--json", help="One line of JSON for each result.")]
+Level = Annotated[str | None, typer.Option(metavar="A1..C2", help="For this run, know the words of this level.")]
+Top = Annotated[int | None, typer.Option(min=0, metavar="N", help="For this run, know the N most frequent words.")]
+WordsFile = Annotated[
+    Path | None, typer.Option("--words", exists=True, dir_okay=False, help="For this run, know the words in this file.")
+]
+
+STYLES = {"target": "bold", "learning": "italic green", "unknown": "underline yellow"}
+
+screen = Console(soft_wrap=True, highlight=False, markup=False, emoji=False)
+asides = Console(stderr=True, soft_wrap=True, highlight=False, markup=False, emoji=False)
+
+
+@dataclass(slots=True)
+class Terminal:
+    tutor: Tutor
+    learner: Learner
+    as_json: bool
+    failed: bool = False
+    _asked: float = 0.0
+
+    @contextmanager
+    def attempt(self, subject: str = "") -> Iterator[None]:
+        """One request. If it fails, say why and carry on, but end with status 1."""
+        from lexiboost.tutor.trouble import explain_trouble
+
+        self._asked = time.perf_counter()
+        try:
+            yield
+        except (typer.Exit, typer.Abort, SetupError, BrokenPipeError):
+            raise
+        except Exception as error:
+            self.failed = True
+            own_file = isinstance(error, OSError) and error.filename
+            reason = f"{error.strerror}." if isinstance(error, OSError) and own_file else explain_trouble(error)
+            asides.print(f"{subject}: {reason}" if subject else reason)
+
+    def show(self, pretty: Text | str, **fields: Any) -> None:
+        """The result of the present attempt."""
+        if self.as_json:
+            seconds = round(time.perf_counter() - self._asked, 4)
+            print(json.dumps(fields | {"seconds": seconds}, ensure_ascii=False), flush=True)
+        else:
+            screen.print(pretty)
+
+    async def borrow_vocabulary(self, level: str | None, top: int | None, words: Path | None) -> None:
+        """Put the vocabulary that the options describe, if they describe one, in place of the stored one."""
+        from lexiboost.tutor.learners import words_at
+        from lexiboost_inference.lexicon import Vocabulary
+
+        if level is None and top is None and words is None:
+            return
+        if level is not None and top is not None:
+            raise SetupError("Give --level or --top, not both.")
+        size = words_at(level if level is not None else top or 0)
+        known = frozenset(words.read_text().lower().split()) if words else frozenset()
+        self.learner = replace(
+            self.learner, top=size, borrowed_vocabulary=Vocabulary(self.learner.language, size, known)
+        )
+
+
+def in_terminal(
+    command: Callable[[Terminal], Awaitable[None]],
+    *,
+    need: Collection[Kind] = (),
+    as_json: bool = False,
+    **changes: Any,
+) -> None:
+    """Run a command as the terminal's learner, with the workers that it needs and `changes` to the settings."""
+    import asyncio
+
+    from lexiboost.hosting.runtime import open_tutor
+    from lexiboost.settings import load_settings
+    from lexiboost.tutor.gate import TERMINAL_LEARNER
+
+    async def run() -> bool:
+        async with open_tutor(load_settings().model_copy(update=changes), need=need) as tutor:
+            terminal = Terminal(tutor, await tutor.learners.get(TERMINAL_LEARNER), as_json)
+            with terminal.attempt():
+                await command(terminal)
+            return terminal.failed
+
+    start_logging(logging.ERROR)
+    raise typer.Exit(int(asyncio.run(run())))
+
+
+def start_logging(level: int) -> None:
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", datefmt="%F %T", stream=sys.stderr)
+    for package in ("lexiboost", "lexiboost_cogs", "lexiboost_inference"):
+        logging.getLogger(package).setLevel(level)
+    # Docket logs a traceback for each retry while Redis is away, and discord.py warns of voice channels, unused here.
+    logging.getLogger("docket").setLevel(logging.CRITICAL)
+    logging.getLogger("discord.client").setLevel(logging.ERROR)
+
+
+def styled(marked: MarkedText) -> Text:
+    text = Text.assemble(*((piece, STYLES[mark.kind] if mark else "") for piece, mark in marked.pieces()))
+    if marked.unknown:
+        text.append(f"  (new: {', '.join(marked.unknown)})", "dim")
+    return text
+
+
+async def read_line() -> str | None:
+    """The next line of standard input, stripped, or None at its end."""
+    import asyncio
+
+    if sys.stdin.isatty():
+        asides.print("> ", end="", style="bold")
+    line: Future[bytes] = Future()
+    line.set_running_or_notify_cancel()
+    # A daemon thread on the unbuffered stream, so that Ctrl-C need not wait for a line.
+    stdin = io.FileIO(sys.stdin.fileno(), closefd=False)
+    threading.Thread(target=lambda: line.set_result(stdin.readline()), daemon=True).start()
+    typed = await asyncio.wrap_future(line)
+    return typed.decode("utf-8-sig", errors="replace").strip() if typed else None

@@ -1,0 +1,146 @@
+"""The checks behind `lexiboost doctor`. None of them downloads a model or contacts Discord."""
+
+import os
+import re
+import shutil
+from collections.abc import AsyncIterator, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Literal, get_args
+
+from dotenv import dotenv_values
+from huggingface_hub import file_exists, try_to_load_from_cache
+from redis.asyncio import Redis
+from redis.exceptions import ResponseError
+
+from lexiboost.errors import SetupError
+from lexiboost.hosting.redis_program import OLDEST_VERSION, choose_program
+from lexiboost.hosting.runtime import open_queue, open_store
+from lexiboost.hosting.servers import outside_url
+from lexiboost.settings import Settings
+from lexiboost_inference.jobs.base import Kind
+from lexiboost_inference.models import cache_folder
+
+GB = 10**9
+MEMORY_GB = 8
+DISK_GB = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    verdict: Literal["ok", "note", "fault"]
+    text: str
+
+
+async def diagnose(settings: Settings) -> AsyncIterator[Finding]:
+    yield _token(settings)
+    for finding in _unknown_variables():
+        yield finding
+    for check in (_data, _queue):
+        try:
+            async for finding in check(settings):
+                yield finding
+        except SetupError as error:
+            yield Finding("fault", str(error))
+    yield _model(settings.text_model, "LEXIBOOST_TEXT_MODEL")
+    yield _model(settings.speech_model, "LEXIBOOST_SPEECH_MODEL")
+    for finding in _machine(settings):
+        yield finding
+
+
+def _token(settings: Settings) -> Finding:
+    if not settings.discord_token:
+        return Finding("note", "DISCORD_TOKEN is not set. `lexiboost run` needs it; the other commands do not.")
+    if not re.fullmatch(r"[\w-]{20,}\.[\w-]{4,}\.[\w-]{20,}", settings.discord_token.get_secret_value().strip()):
+        return Finding(
+            "fault", "DISCORD_TOKEN does not look like a bot's token: copy it from the application's Bot page."
+        )
+    return Finding("ok", "DISCORD_TOKEN looks like a bot's token. `lexiboost run` asks Discord whether it is good.")
+
+
+def _unknown_variables() -> Iterator[Finding]:
+    known = {f"LEXIBOOST_{name.upper()}" for name in Settings.model_fields} - {"LEXIBOOST_DISCORD_TOKEN"}
+    for name in sorted({*os.environ, *dotenv_values(".env", encoding="utf-8-sig")}):
+        if name.upper().startswith("LEXIBOOST_") and name.upper() not in known:
+            nearest = get_close_matches(name.upper(), {*known, "DISCORD_TOKEN"}, n=1, cutoff=0)[0]
+            yield Finding("fault", f"{name} is not a setting, so it does nothing. Do you mean {nearest}?")
+
+
+async def _data(settings: Settings) -> AsyncIterator[Finding]:
+    async with open_store(settings):
+        if not (url := outside_url(settings, "data")):
+            yield Finding("ok", f"Learners' data is in {settings.data_dir}, on {choose_program(settings.data_dir)}.")
+            return
+    yield Finding("ok", "The Redis at LEXIBOOST_REDIS_URL answers.")
+    version, config = await _describe(url)
+    if version < OLDEST_VERSION:
+        yield Finding("fault", "That Redis is older than 6.2: upgrade it.")
+    if config.get("appendonly") == "no":
+        yield Finding("fault", "That Redis can lose words in a crash: set `appendonly yes` in its configuration.")
+    if config.get("maxmemory-policy", "").startswith("allkeys"):
+        yield Finding("fault", "That Redis drops data when it is full: set `maxmemory-policy noeviction`.")
+
+
+async def _queue(settings: Settings) -> AsyncIterator[Finding]:
+    async with open_queue(settings) as (queue, url):
+        _, config = await _describe(url)
+        if config.get("appendonly") == "yes" or config.get("save"):
+            yield Finding(
+                "fault",
+                "The queue's Redis writes to disk, so messages and audio land there: point LEXIBOOST_QUEUE_URL at a "
+                'server with `appendonly no` and `save ""`.',
+            )
+        for kind in get_args(Kind):
+            if workers := await queue.workers(kind):
+                yield Finding("ok", f"Live {kind} workers: {workers}.")
+            elif kind in settings.workers:
+                yield Finding("ok", f"No {kind} worker is running now; `lexiboost run` starts one.")
+            else:
+                yield Finding("fault", f"No {kind} worker is alive: start `lexiboost worker {kind}`.")
+
+
+async def _describe(url: str) -> tuple[tuple[int, ...], dict[str, str]]:
+    async with Redis.from_url(url, decode_responses=True) as redis:
+        version = tuple(int(part) for part in str((await redis.info("server"))["redis_version"]).split("."))
+        config: dict[str, str] = {}
+        with suppress(ResponseError):  # Managed servers keep their configuration to themselves.
+            config = {str(name): str(value) for name, value in (await redis.config_get()).items()}
+        return version, config
+
+
+def _model(model: str, variable: str) -> Finding:
+    if (folder := Path(model).expanduser()).is_dir():
+        if (folder / "config.json").exists() and any(folder.glob("*.safetensors")):
+            return Finding("ok", f"{model} is a model folder.")
+        return Finding("fault", f"{model} lacks config.json or safetensors weights: check {variable}.")
+    try:
+        if isinstance(try_to_load_from_cache(model, "config.json"), str):
+            return Finding("ok", f"{model} is in the Hugging Face cache.")
+        if file_exists(model, "config.json"):
+            return Finding("ok", f"{model} will be downloaded on first use.")
+    except Exception as error:
+        advice = f"check {variable} and the network, and set HF_TOKEN if the model is gated"
+        return Finding("fault", f"I cannot get {model} ({type(error).__name__}): {advice}.")
+    return Finding("fault", f"{model} is no folder here and no model on Hugging Face: check {variable}.")
+
+
+def _machine(settings: Settings) -> Iterator[Finding]:
+    import torch
+
+    if torch.cuda.is_available() and settings.device != "cpu":
+        yield Finding("ok", f"Workers use the GPU: {torch.cuda.get_device_name()}.")
+    elif settings.device == "cuda":
+        yield Finding("fault", "LEXIBOOST_DEVICE is cuda, but torch sees no GPU: check the driver, or set it to auto.")
+    else:
+        yield Finding("ok", "Workers use the CPU.")
+    memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") / GB
+    if memory < MEMORY_GB:
+        advice = "set LEXIBOOST_TEXT_MODEL=HuggingFaceTB/SmolLM2-360M-Instruct"
+        yield Finding("note", f"This machine has {memory:.0f} GB of memory. If a worker is killed, {advice}.")
+    free = (
+        shutil.disk_usage(next(path for path in [cache_folder(), *cache_folder().parents] if path.exists())).free / GB
+    )
+    if free < DISK_GB:
+        yield Finding("note", f"Only {free:.0f} GB of disk is free for {cache_folder()}; a first run needs {DISK_GB}.")

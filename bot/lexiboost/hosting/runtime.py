@@ -1,0 +1,70 @@
+"""Everything that a tutor needs, started and stopped as one."""
+
+import asyncio
+from collections.abc import AsyncIterator, Collection
+from contextlib import AsyncExitStack, asynccontextmanager
+from datetime import timedelta
+
+from redis.exceptions import RedisError
+
+from lexiboost.errors import SetupError
+from lexiboost.hosting.servers import redis_url
+from lexiboost.hosting.supervisor import Supervisor
+from lexiboost.hosting.tasks import in_background
+from lexiboost.settings import Settings
+from lexiboost.tutor import Tutor
+from lexiboost_inference.jobs.base import Kind
+from lexiboost_inference.jobs.queue import JobQueue
+from lexiboost_storage import NewerFormat, Store
+from lexiboost_storage.cipher import load_cipher
+
+
+@asynccontextmanager
+async def open_tutor(
+    settings: Settings, *, run: Collection[Kind] = (), need: Collection[Kind] = ()
+) -> AsyncIterator[Tutor]:
+    """A tutor on its store and queue.
+
+    Workers of the kinds in `run` are started and kept alive, but not waited for. For the kinds in `need`, it waits
+    until a worker is alive, and starts its own only if there is none.
+    """
+    async with AsyncExitStack() as stack:
+        store = await stack.enter_async_context(open_store(settings))
+        queue, queue_url = await stack.enter_async_context(open_queue(settings))
+        for kind in run:
+            await stack.enter_async_context(in_background(Supervisor(settings, kind, queue, queue_url).keep_running()))
+        tutor = Tutor(settings, store, queue)
+        word_lists = asyncio.get_running_loop().run_in_executor(None, tutor.load_word_lists)
+        for kind in need:
+            await stack.enter_async_context(Supervisor(settings, kind, queue, queue_url).standing_in())
+        await word_lists
+        yield tutor
+
+
+@asynccontextmanager
+async def open_store(settings: Settings) -> AsyncIterator[Store]:
+    try:
+        cipher = load_cipher(settings.key_file)
+    except (OSError, ValueError) as error:
+        raise SetupError(f"I cannot use the key in {settings.key_file} ({error}): check LEXIBOOST_KEY_FILE.") from None
+    async with redis_url(settings, "data") as url, AsyncExitStack() as stack:
+        try:
+            store = await stack.enter_async_context(Store.open(url, cipher, timedelta(days=settings.chat_days)))
+        except RedisError as error:
+            raise SetupError(f"I cannot use the Redis at LEXIBOOST_REDIS_URL: {error}") from None
+        except NewerFormat as error:
+            raise SetupError(str(error)) from None
+        yield store
+
+
+@asynccontextmanager
+async def open_queue(settings: Settings) -> AsyncIterator[tuple[JobQueue, str]]:
+    async with (
+        redis_url(settings, "queue") as url,
+        JobQueue.open(url, settings.queue_limit, settings.job_timeout) as queue,
+    ):
+        try:
+            await queue.workers("text")
+        except RedisError as error:
+            raise SetupError(f"I cannot use the Redis at LEXIBOOST_QUEUE_URL: {error}") from None
+        yield queue, url

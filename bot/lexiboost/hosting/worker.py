@@ -1,0 +1,58 @@
+"""The life of one worker process."""
+
+import asyncio
+import logging
+import os
+import signal
+import sys
+import threading
+from contextlib import closing
+
+from lexiboost.errors import SetupError
+from lexiboost.hosting.servers import redis_url
+from lexiboost.hosting.tasks import stop_signal
+from lexiboost.settings import Settings
+from lexiboost_inference.jobs.base import Kind, Service
+from lexiboost_inference.worker import serve
+
+log = logging.getLogger(__name__)
+
+
+def run_worker(settings: Settings, kind: Kind) -> None:
+    with closing(load_service(settings, kind)) as service:
+        asyncio.run(_serve(settings, kind, service))
+
+
+def end_with_parent() -> None:
+    """The parent holds our standard input open, so its end means that the parent is gone, however it went."""
+
+    def wait() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        os.kill(os.getpid(), signal.SIGTERM)
+
+    threading.Thread(target=wait, daemon=True).start()
+
+
+def load_service(settings: Settings, kind: Kind) -> Service:
+    model = settings.text_model if kind == "text" else settings.speech_model
+    log.info("Loading %s", model)
+    try:
+        # Imported here, so that each worker pays only for its own libraries.
+        if kind == "text":
+            from lexiboost_inference.text.service import TextService
+
+            return TextService(model, settings.device)
+        from lexiboost_inference.speech.service import SpeechService
+
+        return SpeechService(model, settings.device)
+    except (OSError, ValueError) as error:
+        reason = str(error).strip().partition("\n")[0]
+        raise SetupError(
+            f"I cannot load {model}; check LEXIBOOST_{kind.upper()}_MODEL and the network. {reason}"
+        ) from error
+
+
+async def _serve(settings: Settings, kind: Kind, service: Service) -> None:
+    async with redis_url(settings, "queue") as url:
+        log.info("The %s worker is ready", kind)
+        await serve(service, kind, url, stop_signal())

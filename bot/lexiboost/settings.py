@@ -1,0 +1,111 @@
+"""Settings, from `LEXIBOOST_*` variables or a `.env` file."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any, Self, TypeVar
+
+from platformdirs import user_config_path, user_data_path
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from lexiboost.errors import SetupError
+from lexiboost_inference.jobs.base import Device, Kind
+from lexiboost_inference.lexicon import LEVELS, supported_languages
+
+
+def _split(value: Any) -> Any:
+    """Lists are typed with commas, semicolons or spaces; "none" is the empty one."""
+    if isinstance(value, str):
+        return [item for item in re.findall(r"[^\s,;\[\]\"']+", value.lower()) if item != "none"]
+    return value
+
+
+Item = TypeVar("Item")
+Several = Annotated[tuple[Item, ...], NoDecode, BeforeValidator(_split)]
+Place = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="LEXIBOOST_",
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        frozen=True,
+    )
+
+    discord_token: SecretStr | None = Field(None, validation_alias="DISCORD_TOKEN")
+    direct_messages: bool = True
+    disabled_commands: Several[str] = ()
+    allowed_servers: Several[int] = ()
+
+    languages: Several[str] = Field(("en",), min_length=1)
+    default_level: str = "A2"
+    sentence_bank: bool = True
+    chat_days: PositiveFloat = 7
+
+    data_dir: Place = Field(default_factory=lambda: user_data_path("lexiboost") / "data")
+    key_file: Place = Field(default_factory=lambda: user_config_path("lexiboost") / "chat.key")
+    redis_url: SecretStr | None = None
+    queue_url: SecretStr | None = None
+
+    workers: Several[Kind] = ("text", "speech")
+    text_model: str = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+    speech_model: str = "openai/whisper-small"
+    device: Device = "auto"
+
+    requests_per_minute: PositiveInt = 30
+    queue_limit: PositiveInt = 64
+    job_timeout: PositiveFloat = 600
+    metrics_port: Annotated[int, Field(ge=1, le=65535)] | None = None
+    metrics_host: str = "127.0.0.1"
+
+    @field_validator("languages")
+    @classmethod
+    def _has_word_lists(cls, languages: tuple[str, ...]) -> tuple[str, ...]:
+        if missing := [language for language in languages if language not in supported_languages()]:
+            raise ValueError(f"there is no word list for {missing[0]!r}; use {', '.join(supported_languages())}")
+        return languages
+
+    @field_validator("default_level")
+    @classmethod
+    def _is_a_level(cls, level: str) -> str:
+        if level.upper() not in LEVELS:
+            raise ValueError(f"use one of {', '.join(LEVELS)}")
+        return level.upper()
+
+    @field_validator("redis_url", "queue_url")
+    @classmethod
+    def _is_a_redis_url(cls, url: SecretStr | None) -> SecretStr | None:
+        if url and not url.get_secret_value().startswith(("redis://", "rediss://", "unix://")):
+            raise ValueError("it must start with redis://, rediss:// or unix://")
+        return url
+
+    @model_validator(mode="after")
+    def _key_is_apart_from_data(self) -> Self:
+        if self.key_file.is_relative_to(self.data_dir):
+            raise ValueError(
+                "LEXIBOOST_KEY_FILE must lie outside LEXIBOOST_DATA_DIR, or a copy of the data holds its key"
+            )
+        return self
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        first = error.errors()[0]
+        reason = first["msg"].removeprefix("Value error, ")
+        name = f"LEXIBOOST_{str(first['loc'][0]).upper()} is wrong: " if first["loc"] else ""
+        raise SetupError(f"{name}{reason}.") from None

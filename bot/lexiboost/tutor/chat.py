@@ -1,0 +1,84 @@
+"""Conversation."""
+
+import random
+from dataclasses import replace
+
+from lexiboost.errors import TutorError
+from lexiboost.tutor.gate import Gate
+from lexiboost.tutor.learners import Learner
+from lexiboost.tutor.marked import MarkedText
+from lexiboost.tutor.words import Words
+from lexiboost_inference.jobs.queue import JobQueue, Listener
+from lexiboost_inference.jobs.text import ReplyJob, SimplifyJob, Turn
+from lexiboost_storage import Store
+from lexiboost_storage.conversations import Conversation, StoredTurn
+
+MAX_TOPIC_LENGTH = 100
+MAX_TURN_LENGTH = 30_000
+"""Above the transcript of the longest recording."""
+PRACTISED_WORDS = 3
+
+
+class Chat:
+    def __init__(self, store: Store, queue: JobQueue, gate: Gate, words: Words) -> None:
+        self._store = store
+        self._queue = queue
+        self._gate = gate
+        self._words = words
+
+    async def start(self, learner: Learner, topic: str = "", listener: Listener | None = None) -> MarkedText:
+        """Open a new conversation. The old one stays if this fails."""
+        if len(topic) > MAX_TOPIC_LENGTH:
+            raise TutorError("That is too long. Please say it in a few words.")
+        async with self._gate.request(learner.id):
+            return await self._take_turn(learner, Conversation(topic=topic.strip()), listener)
+
+    async def reply(
+        self, learner: Learner, text: str, message_id: str | None = None, listener: Listener | None = None
+    ) -> MarkedText:
+        """Answer the learner. A message that comes twice with one id gets the same answer, and is one turn."""
+        if not text.strip():
+            raise TutorError("I see no words there. Please write or say something.")
+        if len(text) > MAX_TURN_LENGTH:
+            raise TutorError("That is too long for me. Please send a shorter message.")
+        async with self._gate.request(learner.id):
+            conversation = await self._store.conversations.get(learner.id, learner.chat_slot)
+            if message_id and conversation.answered == message_id and conversation.turns:
+                return await self._last_reply(learner, conversation)
+            turns = (*conversation.turns, StoredTurn("learner", text.strip()))
+            return await self._take_turn(learner, replace(conversation, turns=turns, answered=message_id), listener)
+
+    async def simplify(self, learner: Learner, text: str, listener: Listener | None = None) -> MarkedText:
+        """Say one of the tutor's replies again more simply, and lower the learner's stretch."""
+        async with self._gate.request(learner.id):
+            vocabulary = await self._words.vocabulary(learner)
+            simpler = await self._queue.ask(SimplifyJob(text, vocabulary), listener)
+            await self._store.profiles.set_stretch(learner.id, max(learner.stretch - 1, 0))
+        return MarkedText.of(simpler.text, vocabulary)
+
+    async def reset(self, learner: Learner) -> None:
+        async with self._gate.turn(learner.id):
+            await self._store.conversations.clear(learner.id, learner.chat_slot)
+
+    async def _take_turn(self, learner: Learner, conversation: Conversation, listener: Listener | None) -> MarkedText:
+        vocabulary = await self._words.vocabulary(learner)
+        learning = list(vocabulary.learning)
+        job = ReplyJob(
+            conversation=conversation.id,
+            turns=tuple(Turn(turn.speaker, turn.text) for turn in conversation.turns),
+            vocabulary=vocabulary,
+            earlier_turns=conversation.earlier_turns,
+            topic=conversation.topic,
+            notes=conversation.notes,
+            stretch=learner.stretch,
+            practise=tuple(random.sample(learning, min(len(learning), PRACTISED_WORDS))),
+        )
+        reply = await self._queue.ask(job, listener)
+        turns = (*conversation.turns, StoredTurn("tutor", reply.text))
+        conversation = replace(conversation, turns=turns, notes=reply.notes, free_words=tuple(reply.free_words))
+        await self._store.conversations.save(learner.id, conversation, learner.chat_slot)
+        return await self._last_reply(learner, conversation)
+
+    async def _last_reply(self, learner: Learner, conversation: Conversation) -> MarkedText:
+        vocabulary = await self._words.vocabulary(learner)
+        return MarkedText.of(conversation.turns[-1].text, vocabulary.with_words(conversation.free_words))

@@ -1,0 +1,102 @@
+"""Example sentences and explanations."""
+
+from dataclasses import dataclass
+
+from lexiboost.errors import TutorError
+from lexiboost.tutor.entries import read_entry
+from lexiboost.tutor.gate import Gate
+from lexiboost.tutor.learners import Learner
+from lexiboost.tutor.marked import MarkedText
+from lexiboost.tutor.words import Words
+from lexiboost_inference.jobs.queue import JobQueue, Listener
+from lexiboost_inference.jobs.text import ExampleJob, ExplainJob, Length, Method
+from lexiboost_inference.lexicon import Vocabulary, lexicon_for
+from lexiboost_storage import Store
+
+MAX_SENSE_LENGTH = 60
+MAX_CONTEXT_LENGTH = 600
+
+
+@dataclass(frozen=True, slots=True)
+class Wishes:
+    length: Length = "medium"
+    sense: str = ""
+    method: Method = "word"
+    boost: float | None = None
+
+    @property
+    def suit_everyone(self) -> bool:
+        """A hint is the learner's own text, and an experiment is no default, so neither may reach the bank."""
+        return not self.sense and self.method == "word" and self.boost is None
+
+
+PLAIN = Wishes()
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    word: str
+    sentence: MarkedText
+    from_bank: bool
+
+
+class Examples:
+    def __init__(self, store: Store, queue: JobQueue, gate: Gate, words: Words, use_bank: bool) -> None:
+        self._store = store
+        self._queue = queue
+        self._gate = gate
+        self._words = words
+        self._use_bank = use_bank
+
+    async def write(
+        self, learner: Learner, typed: str, wishes: Wishes = PLAIN, listener: Listener | None = None
+    ) -> Example:
+        """A sentence with the word, which this learner has not seen before."""
+        word = await read_target(typed, learner.language)
+        if len(wishes.sense) > MAX_SENSE_LENGTH:
+            raise TutorError("That meaning is too long. One or two words are enough.")
+        async with self._gate.request(learner.id):
+            vocabulary = await self._words.vocabulary(learner)
+            seen = await self._store.seen.get(learner.id, learner.language, word)
+            banked = await self._from_bank(word, vocabulary, wishes, seen)
+            sentence = banked or await self._new(word, vocabulary, wishes, seen, listener)
+            await self._store.seen.add(learner.id, learner.language, word, sentence.text)
+        return Example(word, sentence, from_bank=banked is not None)
+
+    async def explain(
+        self, learner: Learner, typed: str, context: str = "", listener: Listener | None = None
+    ) -> Example:
+        """What the word means in `context`, in the learner's words."""
+        word = await read_target(typed, learner.language)
+        async with self._gate.request(learner.id):
+            vocabulary = await self._words.vocabulary(learner)
+            meaning = await self._queue.ask(ExplainJob(word, context[:MAX_CONTEXT_LENGTH], vocabulary), listener)
+        return Example(word, MarkedText.of(meaning.text, vocabulary, word), from_bank=False)
+
+    async def report(self, learner: Learner, sentence: str) -> None:
+        """Ask the owner to look at a sentence."""
+        self._gate.count(learner.id)
+        await self._store.bank.report(learner.language, sentence)
+
+    async def _from_bank(self, word: str, vocabulary: Vocabulary, wishes: Wishes, seen: list[str]) -> MarkedText | None:
+        if self._use_bank and wishes.suit_everyone:
+            for text in await self._store.bank.find(vocabulary.language, word, wishes.length):
+                if text not in seen and not (sentence := MarkedText.of(text, vocabulary, word)).unknown:
+                    return sentence
+        return None
+
+    async def _new(
+        self, word: str, vocabulary: Vocabulary, wishes: Wishes, seen: list[str], listener: Listener | None
+    ) -> MarkedText:
+        job = ExampleJob(word, vocabulary, wishes.method, wishes.boost, wishes.length, wishes.sense, tuple(seen))
+        sentence = await self._queue.ask(job, listener)
+        if sentence.good and self._use_bank and wishes.suit_everyone:
+            await self._store.bank.add(vocabulary.language, word, wishes.length, sentence.text)
+        return MarkedText.of(sentence.text, vocabulary, word)
+
+
+async def read_target(typed: str, language: str) -> str:
+    word = await read_entry(typed, language)
+    if any(map(lexicon_for(language).is_offensive, [word, *word.split()])):
+        raise TutorError("I do not use that word. Please try another one.")
+    return word

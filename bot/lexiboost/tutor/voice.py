@@ -1,0 +1,30 @@
+"""Transcription."""
+
+from lexiboost.errors import TutorError
+from lexiboost.tutor.gate import Gate
+from lexiboost.tutor.learners import Learner
+from lexiboost_inference.jobs.queue import JobQueue, Listener
+from lexiboost_inference.jobs.speech import MAX_AUDIO_BYTES, MAX_AUDIO_SECONDS, TranscribeJob, Transcript
+
+
+class Voice:
+    def __init__(self, queue: JobQueue, gate: Gate) -> None:
+        self._queue = queue
+        self._gate = gate
+
+    async def transcribe(
+        self, learner: Learner, audio: bytes, listener: Listener | None = None, *, language: str | None = None
+    ) -> Transcript:
+        """The learner's language is expected; a `language` that is given is taken as certain."""
+        check_audio_size(len(audio))
+        async with self._gate.request(learner.id, "speech"):
+            job = TranscribeJob(audio, language or learner.language, detect_language=language is None)
+            return await self._queue.ask(job, listener)
+
+
+def check_audio_size(size: int, seconds: float | None = None) -> None:
+    """Refuse what is past the limits, before it is downloaded or read."""
+    if size > MAX_AUDIO_BYTES:
+        raise TutorError(f"That file is too big. I can take up to {MAX_AUDIO_BYTES // 2**20} MB.")
+    if seconds and seconds > MAX_AUDIO_SECONDS:
+        raise TutorError(f"That is too long. I can listen for up to {MAX_AUDIO_SECONDS // 60} minutes.")

@@ -1,0 +1,112 @@
+"""A learner's words."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from cachetools import LRUCache
+
+from lexiboost.errors import TutorError
+from lexiboost.tutor.entries import Misspelt, read_entry
+from lexiboost.tutor.learners import Learner
+from lexiboost_inference.lexicon import Vocabulary, lexicon_for
+from lexiboost_storage import Store
+from lexiboost_storage.words import Status
+
+MAX_WORDS = 200_000
+MAX_TYPED_WORDS = 200
+CACHED_WORDS = 1_000_000
+PAGE_SIZE = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    words: list[str] = field(default_factory=list)
+    skipped: dict[str, list[str]] = field(default_factory=dict)
+    """What was not a word, each with its suggestions."""
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    words: list[str]
+    number: int
+    """From 0."""
+    pages: int
+    counts: dict[Status, int]
+
+
+class Words:
+    def __init__(self, store: Store) -> None:
+        self._words = store.words
+        self._by_revision: LRUCache[str, Vocabulary] = LRUCache(CACHED_WORDS, getsizeof=_size)
+
+    async def vocabulary(self, learner: Learner) -> Vocabulary:
+        if learner.borrowed_vocabulary:
+            return learner.borrowed_vocabulary
+        revision = await self._words.revision(learner.id, learner.language)
+        if not revision:
+            return Vocabulary(learner.language, learner.top)
+        if not (vocabulary := self._by_revision.get(revision)):
+            lists = await self._words.all(learner.id, learner.language)
+            known, learning, unknown = (frozenset(lists[status]) for status in ("known", "learning", "unknown"))
+            vocabulary = Vocabulary(learner.language, learner.top, known, learning, unknown)
+            self._by_revision[revision] = vocabulary
+        return vocabulary if vocabulary.top == learner.top else replace(vocabulary, top=learner.top)
+
+    async def add(self, learner: Learner, typed: str, status: Status = "known") -> Change:
+        """Give a status to one entry, or to several with commas between them."""
+        if sum((await self._words.counts(learner.id, learner.language)).values()) >= MAX_WORDS:
+            raise TutorError(f"Your list is full: it has {MAX_WORDS:,} words.")
+        change = await _read_entries(typed, learner.language)
+        await self._words.put(learner.id, learner.language, change.words, status)
+        return change
+
+    async def remove(self, learner: Learner, typed: str) -> Change:
+        """Stop counting entries as known or being learnt. Those that a level or another form covers become unknown."""
+        lexicon = lexicon_for(learner.language)
+        change = await _read_entries(typed, learner.language)
+        before = await self.vocabulary(learner)
+        listed = before.known | before.learning | before.unknown
+        # An imported entry need not be in the dictionary.
+        odd = [entry for entry in change.skipped if lexicon.normalise(entry) in listed]
+        words = [*change.words, *map(lexicon.normalise, odd)]
+        after = replace(before, known=before.known - {*words}, learning=before.learning - {*words})
+        covered = {word for word in words if after.knows(word) or word in before.unknown}
+        await self._words.put(learner.id, learner.language, covered, "unknown")
+        await self._words.put(learner.id, learner.language, {*words} - covered, None)
+        return Change(words, {entry: better for entry, better in change.skipped.items() if entry not in odd})
+
+    async def page(self, learner: Learner, status: Status, number: int = 0) -> Page:
+        counts = await self._words.counts(learner.id, learner.language)
+        pages = max(-(-counts[status] // PAGE_SIZE), 1)
+        number = min(max(number, 0), pages - 1)
+        words = await self._words.page(learner.id, learner.language, status, number * PAGE_SIZE, PAGE_SIZE)
+        return Page(words, number, pages, counts)
+
+    async def complete_listed(self, learner: Learner, prefix: str, limit: int = 25) -> list[str]:
+        """The learner's own entries that start this way."""
+        start = lexicon_for(learner.language).normalise(prefix)
+        return await self._words.starting_with(learner.id, learner.language, start, limit)
+
+    def complete(self, learner: Learner, prefix: str, limit: int = 25) -> list[str]:
+        """Words of the language that start this way."""
+        return lexicon_for(learner.language).complete(prefix, limit)
+
+
+async def _read_entries(typed: str, language: str) -> Change:
+    entries = [entry.strip() for entry in re.split(r"[,;\n\t]", typed) if entry.strip()]
+    if not entries:
+        raise TutorError("Please write a word.")
+    if len(entries) > MAX_TYPED_WORDS:
+        raise TutorError(f"That is more than {MAX_TYPED_WORDS} words. Please import them from a file.")
+    change = Change()
+    for entry in entries:
+        try:
+            if (word := await read_entry(entry, language)) not in change.words:
+                change.words.append(word)
+        except TutorError as error:
+            change.skipped[entry] = error.suggestions if isinstance(error, Misspelt) else []
+    return change
+
+
+def _size(vocabulary: Vocabulary) -> int:
+    return 10 + len(vocabulary.known) + len(vocabulary.learning) + len(vocabulary.unknown)

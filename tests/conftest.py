@@ -1,0 +1,71 @@
+import os
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from lexiboost.hosting.embedded_redis import EmbeddedRedis
+from lexiboost.hosting.runtime import open_store, open_tutor
+from lexiboost.settings import Settings
+from tests.processes import SMALLEST_MODELS, worker_process
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+for variable in [name for name in os.environ if name.startswith("LEXIBOOST_") or name == "DISCORD_TOKEN"]:
+    del os.environ[variable]
+
+
+@pytest.fixture(autouse=True)
+def own_folder(tmp_path, monkeypatch):
+    """No test sees the developer's .env, data or key."""
+    monkeypatch.chdir(tmp_path)
+    folders = {"LEXIBOOST_DATA_DIR": tmp_path / "data", "LEXIBOOST_KEY_FILE": tmp_path / "chat.key"}
+    for name, value in (SMALLEST_MODELS | folders).items():
+        monkeypatch.setenv(name, str(value))
+
+
+@pytest.fixture(scope="session")
+def queue_url(tmp_path_factory):
+    with EmbeddedRedis(tmp_path_factory.mktemp("queue"), "queue") as server:
+        yield server.url
+
+
+@pytest.fixture(scope="session")
+def text_worker(queue_url, tmp_path_factory):
+    with worker_process("text", queue_url, tmp_path_factory.mktemp("worker")) as worker:
+        yield worker
+
+
+@pytest.fixture(scope="session")
+def speech_worker(queue_url, tmp_path_factory):
+    with worker_process("speech", queue_url, tmp_path_factory.mktemp("worker")) as worker:
+        yield worker
+
+
+@pytest.fixture
+def settings(queue_url):
+    """A new data folder, and the queue that `text_worker` and `speech_worker` serve."""
+    return Settings(queue_url=queue_url, workers=(), languages=("en", "es"))
+
+
+@pytest.fixture
+async def store(settings):
+    async with open_store(settings) as store:
+        yield store
+
+
+@pytest.fixture
+async def tutor(settings):
+    async with open_tutor(settings) as tutor:
+        yield tutor
+
+
+@pytest.fixture
+async def tutor_without_workers():
+    async with open_tutor(Settings(workers=())) as tutor:
+        yield tutor
+
+
+@pytest.fixture
+async def learner(tutor):
+    return await tutor.learners.get(1)

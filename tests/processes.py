@@ -1,0 +1,47 @@
+"""Running the real command, with the smallest real models."""
+
+import asyncio
+import os
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+from lexiboost_inference.jobs.queue import JobQueue
+
+LEXIBOOST = [sys.executable, "-m", "lexiboost"]
+SMALLEST_MODELS = {
+    "LEXIBOOST_TEXT_MODEL": "HuggingFaceTB/SmolLM2-135M-Instruct",
+    "LEXIBOOST_SPEECH_MODEL": "openai/whisper-tiny",
+}
+
+
+@contextmanager
+def worker_process(kind, queue_url, folder):
+    """A worker that is ready for jobs."""
+    environment = os.environ | SMALLEST_MODELS | {"LEXIBOOST_QUEUE_URL": queue_url}
+    command = [*LEXIBOOST, "worker", kind, "--attached"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, env=environment, cwd=folder) as worker:
+
+        async def ready():
+            async with JobQueue.open(queue_url) as queue:
+                while not await queue.workers(kind):
+                    assert worker.poll() is None, f"the {kind} worker did not start"
+                    await asyncio.sleep(0.1)
+
+        # A loop of its own, because asyncio.run would unset that of the test.
+        loop = asyncio.new_event_loop()
+        loop.run_until_complete(ready())
+        loop.close()
+        yield worker
+
+
+async def eventually(check, seconds=120):
+    """Wait until `check`, which may be async, gives something true."""
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        result = check()
+        if result := await result if asyncio.iscoroutine(result) else result:
+            return result
+        await asyncio.sleep(0.05)
+    raise AssertionError(f"{check} never came true")
