@@ -1,0 +1,130 @@
+"""A beam search for one sentence, in which a candidate scores its true log-probability less what it costs."""
+
+import codecs
+import heapq
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import regex
+
+from lexiboost_inference.lexicon.splitting import is_title
+from lexiboost_inference.text.engines.base import Prediction, Query, Tokens
+from lexiboost_inference.text.scheduler import Search
+from lexiboost_inference.text.tokenizer import ChatTokenizer
+
+CANDIDATES = 96
+MAX_TOKENS = 60
+# No token is expected to lower a draft's cost by more, so options further behind are not looked at.
+MOST_GAIN = 5.0
+# One line of plain prose: words, single spaces and simple punctuation, so no lists, code, links or mentions.
+PROSE = regex.compile(
+    r" ?[¿¡]?(?:[\p{Lu}\p{Lo}\p{N}](?:[\p{L}\p{M}\p{N}]|['’-](?![-'’])|[,.]?+ (?![ ,.'’-])[¿¡]?|[,.!?]$)*+)?"
+)
+
+
+class Brief(Protocol):
+    """What is wanted of a sentence, as a cost in nats. Infinity rules it out."""
+
+    def cost(self, text: str, finished: bool) -> float: ...
+
+    def wanted(self, tokens: Tokens) -> Sequence[int]:
+        """Tokens to consider next even if the model finds them unlikely."""
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    tokens: Tokens = ()
+    text: str = ""
+    log_probs: tuple[float, ...] = ()
+    regrets: tuple[float, ...] = ()
+    """How much less likely each token was than the model's own first choice."""
+    cost: float = 0.0
+    finished: bool = False
+
+    @property
+    def score(self) -> float:
+        return sum(self.log_probs) - self.cost
+
+    @property
+    def fluency(self) -> float:
+        return sum(self.log_probs) / len(self.log_probs)
+
+
+class BeamSearch:
+    """Remembers the model's predictions, so that a second, wider run pays only for what is new."""
+
+    def __init__(self, tokenizer: ChatTokenizer, prompt: Tokens) -> None:
+        self._tokenizer = tokenizer
+        self._prompt = prompt
+        self._options: dict[Tokens, dict[int, float]] = {}
+
+    def run(self, brief: Brief, width: int, margin: float, start: Sequence[Draft] = (Draft(),)) -> Search[list[Draft]]:
+        """Up to `width` finished drafts. One that falls `margin` behind the best is dropped."""
+        live, finished = list(start), list[Draft]()
+        while live and len(live[0].tokens) < MAX_TOKENS:
+            yield from self._predict(live, brief)
+            best = self._best(live, brief, width - len(finished), margin)
+            finished += [draft for draft in best if draft.finished]
+            floor = max((draft.score for draft in finished), default=-math.inf) - margin
+            live = [draft for draft in best if not draft.finished and draft.score > floor]
+        return finished
+
+    def _predict(self, drafts: list[Draft], brief: Brief) -> Search[None]:
+        new = [draft for draft in drafts if draft.tokens not in self._options]
+        queries = [Query(self._prompt + draft.tokens, CANDIDATES, brief.wanted(draft.tokens)) for draft in new]
+        predictions: list[Prediction] = yield queries
+        for draft, query, prediction in zip(new, queries, predictions, strict=True):
+            self._options[draft.tokens] = dict([*prediction.top, *zip(query.probe, prediction.probed, strict=True)])
+
+    def _best(self, drafts: list[Draft], brief: Brief, count: int, margin: float) -> list[Draft]:
+        options = [
+            (draft.score + log_prob, token, draft)
+            for draft in drafts
+            for token, log_prob in self._options[draft.tokens].items()
+        ]
+        # Keyed by bytes, because two ways to spell one text would be two beams doing the work of one.
+        best: dict[bytes, Draft] = {}
+        floor = -math.inf
+        for hope, token, draft in sorted(options, key=lambda option: -option[0]):
+            if hope + MOST_GAIN < floor:
+                break
+            data = self._bytes((*draft.tokens, token))
+            if data not in best and (longer := self._extend(draft, token, data, brief)) and longer.score > floor:
+                best[data] = longer
+                scores = heapq.nlargest(count, (draft.score for draft in best.values()))
+                floor = max(scores[0] - margin, scores[-1] if len(scores) == count else -math.inf)
+        ranked = heapq.nlargest(count, best.values(), key=lambda draft: draft.score)
+        return [draft for draft in ranked if draft.score >= floor]
+
+    def _extend(self, draft: Draft, token: int, data: bytes, brief: Brief) -> Draft | None:
+        text = _prose(data) if self._tokenizer.piece(token) else None
+        if text is None:
+            return None
+        finished = _ends_sentence(text)
+        options = self._options[draft.tokens]
+        return Draft(
+            (*draft.tokens, token),
+            text,
+            (*draft.log_probs, options[token]),
+            (*draft.regrets, next(iter(options.values())) - options[token]),
+            brief.cost(text, finished),
+            finished,
+        )
+
+    def _bytes(self, tokens: Tokens) -> bytes:
+        return b"".join(map(self._tokenizer.piece, tokens))
+
+
+def _prose(data: bytes) -> str | None:
+    """The text so far, short of a character that is still being spelt byte by byte."""
+    try:
+        text, _ = codecs.utf_8_decode(data, "strict", False)
+    except UnicodeDecodeError:
+        return None
+    return text.lstrip() if PROSE.fullmatch(text) else None
+
+
+def _ends_sentence(text: str) -> bool:
+    return text.endswith((".", "!", "?")) and not is_title(text[:-1].rpartition(" ")[2])

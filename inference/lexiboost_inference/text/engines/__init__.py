@@ -1,0 +1,24 @@
+"""Ways to run a language model, behind one small interface."""
+
+import json
+
+from lexiboost_inference.jobs.base import Device
+from lexiboost_inference.text.engines.base import Engine
+
+
+def load_engine(model: str, device: Device = "auto") -> Engine:
+    """ONNX Runtime for Llama's architecture on a CPU, and transformers for the rest."""
+    import torch
+
+    from lexiboost_inference.text.engines.onnx_engine import OnnxEngine
+    from lexiboost_inference.text.engines.onnx_graph import is_convertible
+    from lexiboost_inference.text.tokenizer import settings_folder
+
+    if device == "auto":
+        device = "cuda" if torch.cuda.is_available() else "cpu"
+    if device == "cpu" and is_convertible(json.loads((settings_folder(model) / "config.json").read_bytes())):
+        return OnnxEngine(model)
+
+    from lexiboost_inference.text.engines.torch_engine import TorchEngine
+
+    return TorchEngine.load(model, device)

@@ -1,0 +1,67 @@
+"""What the scheduler asks of an engine.
+
+An engine keeps the keys and values of each token in a numbered slot. A batch is a flat list of tokens, each with the
+slots that it may attend to, so beams, prompts and learners share a pass and a common prefix is never copied.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Tokens = tuple[int, ...]
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float32]
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    """Asks what follows `tokens`."""
+
+    tokens: Tokens
+    top: int = 0
+    """How many of the likeliest next tokens to return."""
+    probe: Sequence[int] = ()
+    """Next tokens whose log-probabilities are wanted, however unlikely."""
+    hidden: bool = False
+
+    @property
+    def needs_logits(self) -> bool:
+        return bool(self.top or self.probe)
+
+
+@dataclass(frozen=True, slots=True)
+class Prediction:
+    top: Sequence[tuple[int, float]] = ()
+    """Tokens and their log-probabilities, the likeliest first."""
+    probed: Sequence[float] = ()
+    hidden: Floats | None = None
+    """The last layer's state after its norm."""
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    tokens: Ints
+    positions: Ints
+    slots: Ints
+    """Where the keys and values of each token go."""
+    past: Ints
+    """The slots of earlier passes that some token attends to."""
+    visible: NDArray[np.bool_]
+    """A row for each token, with a column for each of `past` and then each of `slots`."""
+    queries: Sequence[tuple[int, Query]]
+    """What to answer, each with the row of its last token."""
+
+
+class Engine(Protocol):
+    slots: int
+    """How many tokens the cache holds."""
+    batch_tokens: int
+    """How many tokens one pass should take at most."""
+    searches: int
+    """How many searches are worth running at once."""
+
+    def forward(self, batch: Batch) -> list[Prediction]:
+        """Answer the batch's queries in order. Raises MemoryError if a smaller batch might fit."""

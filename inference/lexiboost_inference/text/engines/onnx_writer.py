@@ -1,0 +1,59 @@
+"""Builds an ONNX graph whose weights go straight to disk."""
+
+from typing import Any, BinaryIO
+
+import numpy as np
+import onnx
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
+
+WEIGHTS = "weights.bin"
+CONTRIB = "com.microsoft"
+PAGE = 1 << 16
+
+
+class GraphWriter:
+    def __init__(self, weights: BinaryIO) -> None:
+        self._weights = weights
+        self._nodes: list[onnx.NodeProto] = []
+        self._constants: list[TensorProto] = []
+        self._inputs: list[onnx.ValueInfoProto] = []
+        self._outputs: list[onnx.ValueInfoProto] = []
+
+    def input(self, name: str, kind: int, *shape: int | str) -> str:
+        self._inputs.append(helper.make_tensor_value_info(name, kind, shape))
+        return name
+
+    def output(self, name: str, kind: int, value: str) -> None:
+        self._nodes.append(helper.make_node("Identity", [value], [name]))
+        self._outputs.append(helper.make_tensor_value_info(name, kind, None))
+
+    def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
+        name = f"{kind}{len(self._nodes)}"
+        self._nodes.append(helper.make_node(kind, inputs, [name], **attributes))
+        return name
+
+    def reshape(self, value: str, *shape: int) -> str:
+        name = f"shape{len(self._constants)}"
+        self._constants.append(numpy_helper.from_array(np.array(shape, np.int64), name))
+        return self.op("Reshape", value, name)
+
+    def weight(self, array: NDArray[Any]) -> str:
+        # Aligned to a page, so that ONNX Runtime can map it.
+        offset = self._weights.seek(-self._weights.tell() % PAGE, 1)
+        length = self._weights.write(np.ascontiguousarray(array).data)
+        tensor = TensorProto(
+            name=f"weight{len(self._constants)}",
+            dims=array.shape,
+            data_type=helper.np_dtype_to_tensor_dtype(array.dtype),
+            data_location=TensorProto.EXTERNAL,
+        )
+        for key, value in {"location": WEIGHTS, "offset": offset, "length": length}.items():
+            tensor.external_data.add(key=key, value=str(value))
+        self._constants.append(tensor)
+        return tensor.name
+
+    def model(self) -> onnx.ModelProto:
+        graph = helper.make_graph(self._nodes, "llama", self._inputs, self._outputs, self._constants)
+        opsets = [helper.make_opsetid("", 21), helper.make_opsetid(CONTRIB, 1)]
+        return helper.make_model(graph, ir_version=10, opset_imports=opsets)

@@ -1,0 +1,41 @@
+"""A sentence that needs no target word: a reply, an explanation, or something said again more simply."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lexiboost_inference.text.boost import WordBoost
+from lexiboost_inference.text.engines.base import Tokens
+from lexiboost_inference.text.length import Span
+from lexiboost_inference.text.repetition import Repetition
+
+
+@dataclass(frozen=True, slots=True)
+class PlainBrief:
+    boost: WordBoost
+    span: Span
+    repetition: Repetition
+    before: str = ""
+    """What is already written. Its unknown words count towards `most_unknown`."""
+    most_unknown: float = math.inf
+    endings: str = ".!?"
+    openers: Sequence[str] = ()
+    """If given, the sentence starts with one of these, of which `opening_tokens` are the first tokens."""
+    opening_tokens: Tokens = ()
+
+    def cost(self, text: str, finished: bool) -> float:
+        if finished and (text[-1] not in self.endings or len(text) == 1):
+            return math.inf
+        if self.openers and not any(
+            f"{word} ".startswith(text[: len(word) + 1]) or text.startswith(f"{word}'") for word in self.openers
+        ):
+            return math.inf
+        earlier = self.boost.tally(self.before)
+        tally = self.boost.tally(f"{self.before} {text}".lstrip(), finished)
+        if len(tally.unknown) > self.most_unknown:
+            return math.inf
+        words = tally.words[len(earlier.words) :]
+        return tally.cost - earlier.cost + self.repetition.cost(words, finished) + self.span.cost(len(words), finished)
+
+    def wanted(self, tokens: Tokens) -> Sequence[int]:
+        return () if tokens else self.opening_tokens

@@ -1,0 +1,60 @@
+"""The text worker's side of the queue."""
+
+import asyncio
+from functools import partial
+from typing import Any
+
+from lexiboost_inference.jobs.base import Device, Job, Report
+from lexiboost_inference.jobs.text import ExampleJob, ExplainJob, ReplyJob, SimplifyJob
+from lexiboost_inference.lexicon import lexicon_for
+from lexiboost_inference.text import prompts
+from lexiboost_inference.text.batching import Batcher
+from lexiboost_inference.text.conversation import Conversation
+from lexiboost_inference.text.engines import load_engine
+from lexiboost_inference.text.examples import example
+from lexiboost_inference.text.limits import refuse_bad_input
+from lexiboost_inference.text.meaning import explain
+from lexiboost_inference.text.model import Model
+from lexiboost_inference.text.paper import paper_example
+from lexiboost_inference.text.scheduler import Scheduler, Search
+from lexiboost_inference.text.simpler import simplify
+from lexiboost_inference.text.tokenizer import ChatTokenizer
+
+FIRST_LANGUAGE = "en"
+
+
+class TextService:
+    def __init__(self, model: str, device: Device = "auto") -> None:
+        """Blocks until the model is downloaded, converted, loaded and warm."""
+        tokenizer = ChatTokenizer(model)
+        engine = load_engine(model, device)
+        batcher = Batcher(engine)
+        self.capacity = engine.searches
+        self.model = Model(tokenizer, batcher.cache)
+        self.scheduler = Scheduler(batcher)
+        lexicon_for(FIRST_LANGUAGE)
+        for fixed in (prompts.examples(FIRST_LANGUAGE, "medium"), prompts.partner(FIRST_LANGUAGE)):
+            self.scheduler.submit(self.model.prepare(fixed)).result()
+
+    async def run(self, job: Job[Any], report: Report) -> Any:
+        # A language's first job builds its word table, which must not hold up the other learners' searches.
+        await asyncio.to_thread(refuse_bad_input, job)
+        return await asyncio.wrap_future(self.scheduler.submit(self._search(job, report)))
+
+    def close(self) -> None:
+        self.scheduler.close()
+
+    def _search(self, job: Job[Any], report: Report) -> Search[Any]:
+        match job:
+            case ExampleJob(method="paper"):
+                return (yield from paper_example(self.model, job))
+            case ExampleJob():
+                return (yield from example(self.model, job))
+            case ReplyJob():
+                later = partial(self.scheduler.submit, background=True)
+                return (yield from Conversation(self.model, job).reply(report, later))
+            case ExplainJob():
+                return (yield from explain(self.model, job))
+            case SimplifyJob():
+                return (yield from simplify(self.model, job))
+        raise TypeError(f"The text worker has no answer to a {type(job).__name__}.")
