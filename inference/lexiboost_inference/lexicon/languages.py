@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 class Language:
     name: str
     one_letter_words: str = ""
+    capitalised_words: tuple[str, ...] = ()
     capitalises_nouns: bool = False
     elisions: Mapping[str, str] = field(default_factory=dict)
     """A word cut short before another (l'homme), and the word that it stands for."""
@@ -15,6 +16,7 @@ class Language:
     """Short words and possessives that attach to any word (dog's, we'll)."""
     contractions: Mapping[str, str] = field(default_factory=dict)
     """Contractions whose first word changes (won't), and that word."""
+    attached_pronouns: tuple[str, ...] = ()
     particles: frozenset[str] = frozenset()
     """Words that may stand apart from their verb (give it up)."""
 
@@ -31,6 +33,7 @@ LANGUAGES = {
     "en": Language(
         "English",
         one_letter_words="ai",
+        capitalised_words=("i",),
         endings=("n't", "'s", "'re", "'ve", "'ll", "'d", "'m"),
         contractions=_pairs("can't=can cannot=can won't=will shan't=shall ain't=be"),
         particles=_words("about apart around aside away back down forward in off on out over through together up"),
@@ -41,7 +44,11 @@ LANGUAGES = {
         endings=("'s",),
         particles=_words("ab an auf aus bei ein fern fest her hin los mit nach statt teil um vor weg weiter zu zurück"),
     ),
-    "es": Language("Spanish", one_letter_words="aeouy"),
+    "es": Language(
+        "Spanish",
+        one_letter_words="aeouy",
+        attached_pronouns=("me", "te", "se", "nos", "os", "lo", "la", "le", "los", "las", "les"),
+    ),
     "fr": Language(
         "French",
         one_letter_words="aày",
@@ -52,6 +59,7 @@ LANGUAGES = {
     "it": Language(
         "Italian",
         one_letter_words="aeèio",
+        attached_pronouns=("mi", "ti", "si", "ci", "vi", "me", "te", "se", "ce", "lo", "la", "li", "le", "gli", "ne"),
         elisions=_pairs(
             "c'=ci d'=di l'=il m'=mi s'=si t'=ti un'=uno all'=al dall'=dal dell'=del nell'=nel sull'=sul "
             "quest'=questo quell'=quello com'=come dov'=dove cos'=cosa anch'=anche senz'=senza"

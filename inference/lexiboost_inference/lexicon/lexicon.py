@@ -1,11 +1,10 @@
 """What the dictionaries and frequency lists say about a language's words."""
 
-import unicodedata
 from functools import cache, cached_property, lru_cache
 
 from lexiboost_inference.lexicon.languages import LANGUAGES
-from lexiboost_inference.lexicon.splitting import Word, normalise, split_words
-from lexiboost_inference.lexicon.table import Entry, Kind, Table
+from lexiboost_inference.lexicon.splitting import Word, normalise, split_words, without_accents
+from lexiboost_inference.lexicon.table import Entry, Kind, Table, Tone
 
 MAX_PHRASE_WORDS = 5
 _CACHED_WORDS = 50_000
@@ -69,7 +68,9 @@ class Lexicon:
         word = normalise(word)
         if " ".join(found.text for found in split_words(word)) != word or word.count(" ") >= MAX_PHRASE_WORDS:
             return False
-        return bool(word) and all(self._entries(word))
+        if len(word) <= 1:
+            return bool(word) and word in self.rules.one_letter_words
+        return all(self._entries(word))
 
     def is_name(self, word: str) -> bool:
         """Whether it is usually a name, however it is written here."""
@@ -78,7 +79,18 @@ class Lexicon:
 
     def is_offensive(self, word: str) -> bool:
         """Whether it is a swear word, a slur or sexual slang, or is a text that holds one."""
-        return any(entry and entry.offensive for entry in self._entries(word))
+        return any(entry and entry.tone == Tone.OFFENSIVE for entry in self._entries(word))
+
+    def is_sensitive(self, word: str) -> bool:
+        """Whether it is offensive, or is or holds a proper word that a child should not be offered unasked."""
+        return any(entry and entry.tone != Tone.PLAIN for entry in self._entries(word))
+
+    def written(self, word: str) -> str:
+        """The word with the capital that it usually has: Monday, Haus."""
+        word = normalise(word)
+        entry = self.entry(word)
+        always = (entry and entry.kind in (Kind.CAPITALISED_NOUN, Kind.NAME)) or word in self.rules.capitalised_words
+        return word.capitalize() if always else word
 
     def suggest(self, misspelt: str, limit: int = 5) -> list[str]:
         """Real words that are spelt almost like it, the likeliest first."""
@@ -145,12 +157,15 @@ class Lexicon:
 
         words, bare_words = self._spellings
         most_edits = 1 if len(word) < 4 else 2 if len(word) < 9 else 3
-        found = process.extract(_bare(word), bare_words, scorer=OSA.distance, score_cutoff=most_edits, limit=200)
+        found = process.extract(
+            without_accents(word), bare_words, scorer=OSA.distance, score_cutoff=most_edits, limit=200
+        )
 
         def doubt(candidate: str, edits: float) -> float:
             # A swap or a doubled letter is a likelier slip than a wrong letter, and the first letter is seldom wrong.
-            same_letters = set(_bare(candidate)) == set(_bare(word))
-            return 3 * edits - 1.5 * same_letters + (candidate[0] != word[0]) - self.zipf(candidate) * 0.7
+            same_letters = set(without_accents(candidate)) == set(without_accents(word))
+            surprise = (candidate[0] != word[0]) + self.is_name(candidate) - 0.7 * self.zipf(candidate)
+            return 3 * edits - 1.5 * same_letters + surprise
 
         scored = sorted((doubt(words[index], edits), words[index]) for _, edits, index in found if words[index] != word)
         return [candidate for score, candidate in scored if score < scored[0][0] + 3]
@@ -158,16 +173,10 @@ class Lexicon:
     @cached_property
     def _spellings(self) -> tuple[list[str], list[str]]:
         words = self._table.spellings(_RAREST_SUGGESTION)
-        return words, [_bare(word) for word in words]
+        return words, [without_accents(word) for word in words]
 
 
 @cache
 def lexicon_for(language: str) -> Lexicon:
     """The first call ever for a language builds its table, which takes seconds: make that one off the event loop."""
     return Lexicon(language)
-
-
-def _bare(word: str) -> str:
-    if word.isascii():
-        return word
-    return "".join(letter for letter in unicodedata.normalize("NFD", word) if not unicodedata.combining(letter))

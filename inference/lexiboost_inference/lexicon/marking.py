@@ -6,9 +6,10 @@ from typing import Literal
 
 from lexiboost_inference.lexicon.lexicon import MAX_PHRASE_WORDS, Lexicon
 from lexiboost_inference.lexicon.splitting import Word, is_title, normalise
-from lexiboost_inference.lexicon.table import Kind
+from lexiboost_inference.lexicon.table import Kind, Tone
 from lexiboost_inference.lexicon.vocabulary import Vocabulary
 
+_LONGEST_COMPOUND = 40
 _LONGEST_OBJECT = 3
 """How many words may come between a verb and its particle."""
 
@@ -47,10 +48,25 @@ def is_free(word: Word, lexicon: Lexicon) -> bool:
         return True
     if not word.text[0].isupper():
         return False
-    entry = lexicon.entry(lexicon.stem(normalise(word.text)))
-    if entry is None or entry.kind in (Kind.NAME, Kind.MARGINAL):
-        return not (entry and entry.offensive)
-    return entry.kind == Kind.WORD_OR_NAME and not word.opens_sentence and not word.text.isupper()
+    stem = lexicon.stem(normalise(word.text))
+    entry = lexicon.entry(stem)
+    if entry is None:
+        return not (lexicon.rules.capitalises_nouns and _is_compound(stem, lexicon))
+    if entry.tone == Tone.OFFENSIVE:
+        return False
+    if entry.kind == Kind.MARGINAL:
+        return word.text.isupper() or not word.opens_sentence
+    if entry.kind == Kind.WORD_OR_NAME:
+        return not word.opens_sentence and not word.text.isupper()
+    return entry.kind == Kind.NAME
+
+
+def _is_compound(word: str, lexicon: Lexicon) -> bool:
+    """German makes nouns that no dictionary lists out of ones that it does."""
+    return any(
+        lexicon.rank(word[cut:]) and (lexicon.rank(word[:cut]) or lexicon.rank(word[: cut - 1]))
+        for cut in range(4, min(len(word), _LONGEST_COMPOUND) - 3)
+    )
 
 
 def _judge(text: str, words: list[Word], index: int, vocabulary: Vocabulary) -> Mark | None:
@@ -60,9 +76,9 @@ def _judge(text: str, words: list[Word], index: int, vocabulary: Vocabulary) -> 
         return None
     after_title = index > 0 and is_title(words[index - 1].text) and word.text[0].isupper()
     # Monday is written as a name is, and a learner may still be learning it.
-    if status == "unknown" and normalise(word.text) not in vocabulary.unknown:
-        if after_title or is_free(word, vocabulary.lexicon):
-            return None
+    unlisted = status == "unknown" and normalise(word.text) not in vocabulary.unknown
+    if unlisted and (after_title or is_free(word, vocabulary.lexicon)):
+        return None
     return _spanning(text, word, word, status)
 
 

@@ -38,6 +38,12 @@ def normalise(word: str) -> str:
     return " ".join(word.lower().split())
 
 
+def without_accents(word: str) -> str:
+    if word.isascii():
+        return word
+    return "".join(letter for letter in unicodedata.normalize("NFD", word) if not unicodedata.combining(letter))
+
+
 def is_title(text: str) -> bool:
     return text in _TITLES
 

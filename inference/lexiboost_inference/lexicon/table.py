@@ -8,11 +8,9 @@ import threading
 from collections.abc import Iterable
 from contextlib import closing
 from enum import IntEnum
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from filelock import FileLock
 from platformdirs import user_cache_path
 
 _SOURCES = ("lemminflect", "pyspellchecker", "simplemma", "wordfreq")
@@ -20,7 +18,7 @@ _BUILDER = Path(__file__).parent / "building"
 _SCHEMA = """
 PRAGMA journal_mode = OFF;
 CREATE TABLE words (
-    word TEXT PRIMARY KEY, lemma TEXT, other_lemmas TEXT, rank INTEGER, zipf INTEGER, kind INTEGER, offensive INTEGER
+    word TEXT PRIMARY KEY, lemma TEXT, other_lemmas TEXT, rank INTEGER, zipf INTEGER, kind INTEGER, tone INTEGER
 ) WITHOUT ROWID;
 CREATE TABLE lemmas (lemma TEXT PRIMARY KEY, rank INTEGER, forms TEXT, shared_forms TEXT) WITHOUT ROWID;
 CREATE INDEX ranking ON lemmas (rank) WHERE rank IS NOT NULL;
@@ -32,10 +30,18 @@ class Kind(IntEnum):
     WORD = 0
     WORD_OR_NAME = 1
     """Usually a word: baker, Baker."""
-    NAME = 2
+    CAPITALISED_NOUN = 2
+    """A German noun."""
+    NAME = 3
     """Usually written with a capital: Peter, Monday."""
-    MARGINAL = 3
+    MARGINAL = 4
     """An abbreviation, a stray letter or a foreign word."""
+
+
+class Tone(IntEnum):
+    PLAIN = 0
+    SENSITIVE = 1
+    OFFENSIVE = 2
 
 
 class Entry(NamedTuple):
@@ -46,7 +52,7 @@ class Entry(NamedTuple):
     """The best rank among its lemmas."""
     zipf: float
     kind: Kind
-    offensive: bool
+    tone: Tone
 
 
 class Family(NamedTuple):
@@ -67,8 +73,8 @@ class Table:
         # Half of a surrogate pair cannot be sent to SQLite, and is in no word.
         if not word.isprintable():
             return None
-        for _, lemma, others, rank, zipf, kind, offensive in self._ask("SELECT * FROM words WHERE word = ?", word):
-            return Entry(word, (lemma or word, *others.split()), rank, zipf / 100, Kind(kind), bool(offensive))
+        for _, lemma, others, rank, zipf, kind, tone in self._ask("SELECT * FROM words WHERE word = ?", word):
+            return Entry(word, (lemma or word, *others.split()), rank, zipf / 100, Kind(kind), Tone(tone))
         return None
 
     def family(self, lemma: str) -> Family | None:
@@ -97,8 +103,8 @@ class Table:
 
     def spellings(self, min_zipf: float) -> list[str]:
         """The words that are fit to be suggested, most frequent first."""
-        query = "SELECT word FROM words WHERE zipf >= ? AND rank IS NOT NULL ORDER BY zipf DESC"
-        return self._column(query, min_zipf * 100)
+        query = "SELECT word FROM words WHERE zipf >= ? AND kind < ? AND tone < ? ORDER BY zipf DESC"
+        return self._column(query, min_zipf * 100, Kind.MARGINAL, Tone.OFFENSIVE)
 
     def _column(self, query: str, *values: object) -> list[str]:
         return [row[0] for row in self._ask(query, *values)]
@@ -117,8 +123,8 @@ def write_table(path: Path, entries: Iterable[Entry], families: Iterable[Family]
         database.executemany(
             "INSERT INTO words VALUES (?, ?, ?, ?, ?, ?, ?)",
             (
-                (word, lemma if lemma != word else "", " ".join(others), rank, round(zipf * 100), int(kind), offensive)
-                for word, (lemma, *others), rank, zipf, kind, offensive in entries
+                (word, lemma if lemma != word else "", " ".join(others), rank, round(zipf * 100), int(kind), int(tone))
+                for word, (lemma, *others), rank, zipf, kind, tone in entries
             ),
         )
         database.executemany(
@@ -135,6 +141,8 @@ def _built(language: str) -> Path:
     path = user_cache_path("lexiboost") / "lexicons" / f"{language}-{_fingerprint()}.sqlite"
     if path.exists():
         return path
+    from filelock import FileLock
+
     with FileLock(path.with_name(f"{language}.lock")):
         if not path.exists():
             unfinished = path.with_name(f"{language}.unfinished")
@@ -147,6 +155,8 @@ def _built(language: str) -> Path:
 
 def _fingerprint() -> str:
     """Changes whenever a table built now would differ."""
+    from importlib.metadata import version
+
     digest = hashlib.sha256(repr([_SCHEMA, *map(version, _SOURCES)]).encode())
     for file in sorted([*_BUILDER.glob("*.*"), _BUILDER.with_name("languages.py")]):
         digest.update(file.read_bytes())

@@ -98,8 +98,9 @@ class Vocabulary:
     def _status_by_parts(self, word: str) -> Status:
         parts = [] if word.isalpha() else [part.text for part in self.lexicon.split(word)]
         if parts == [word]:
-            parts = word.split("-")
-        statuses = {self.status(part) for part in parts} if len(parts) > 1 else {"unknown"}
+            # The letter of "t-shirt" or "e-mail" is no word to know.
+            parts = [part for part in word.split("-") if len(part) > 1]
+        statuses = {self.status(part) for part in parts} if parts and word not in parts else {"unknown"}
         return "unknown" if "unknown" in statuses else "learning" if "learning" in statuses else "known"
 
     def _within_level(self, rank: int | None) -> bool:
