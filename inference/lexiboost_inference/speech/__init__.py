@@ -1,0 +1,1 @@
+"""Speech recognition: Whisper on a short window, and the LLM-guided decoder."""

@@ -1,0 +1,47 @@
+"""The speech worker's models, behind the queue's interface."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+import torch
+
+from lexiboost_inference.jobs.base import Device, Job, Progress, Report
+from lexiboost_inference.jobs.speech import TranscribeJob, Transcript
+from lexiboost_inference.speech.audio import RATE, decode
+from lexiboost_inference.speech.engine import Engine
+from lexiboost_inference.speech.pauses import Piece, SpeechFinder
+from lexiboost_inference.speech.recogniser import Draft, Recogniser
+
+
+class SpeechService:
+    """Jobs take turns a piece at a time, so a short message never waits for the whole of a long one."""
+
+    capacity = 4
+
+    def __init__(self, model: str, device: Device = "auto") -> None:
+        if device == "auto":
+            device = "cuda" if torch.cuda.is_available() else "cpu"
+        self._finder = SpeechFinder()
+        self._recogniser = Recogniser(Engine.load(model, device))
+        self._models = ThreadPoolExecutor(1, "speech")
+        self._recogniser.hear(Piece(np.zeros(RATE // 4, np.float32), 0, 0), Draft("en", False, 0))
+
+    async def run(self, job: Job[Any], report: Report) -> Transcript:
+        if not isinstance(job, TranscribeJob):
+            raise TypeError(f"The speech worker cannot answer a {type(job).__name__}.")
+        seconds, pieces = await asyncio.to_thread(self._cut, job.audio)
+        draft = Draft(job.language, job.detect_language, seconds)
+        for piece in pieces:
+            await asyncio.wrap_future(self._models.submit(self._recogniser.hear, piece, draft))
+            if piece is not pieces[-1]:
+                report(Progress(piece.end_seconds / seconds, draft.text))
+        return draft.transcript()
+
+    def close(self) -> None:
+        self._models.shutdown(cancel_futures=True)
+
+    def _cut(self, file: bytes) -> tuple[float, list[Piece]]:
+        sound = decode(file)
+        return sound.duration_seconds, self._finder.pieces(sound)
