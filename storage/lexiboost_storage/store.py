@@ -14,6 +14,7 @@ from redis.backoff import ConstantBackoff
 from redis.exceptions import ConnectionError as RedisConnectionError
 
 from lexiboost_storage.backup import Backup, read_records
+from lexiboost_storage.card_queue import CardQueue
 from lexiboost_storage.community import Community
 from lexiboost_storage.conversations import Conversations, conversation_key
 from lexiboost_storage.erasure import rewrite_files
@@ -36,6 +37,7 @@ class Store:
         self.conversations = Conversations(redis, cipher, chat_lifetime)
         self.bank = Bank(redis)
         self.seen = Seen(redis)
+        self.card_queue = CardQueue(redis)
         self.inbox = Inbox(redis)
         self.community = Community(redis)
         self.backup = Backup(redis)
@@ -72,8 +74,10 @@ class Store:
 
     async def forget(self, learner: str) -> None:
         """Erase a learner, from Redis's files too. A block stays, or erasing would lift it."""
-        if names := await self._keys_of(learner):
+        # A second look finds what another process stored during the first.
+        while names := await self._keys_of(learner):
             await self._redis.delete(*names)
+        await self.card_queue.remove(learner)
         for entry in await self.inbox.all():
             if entry.learner == learner:
                 await self.inbox.remove(entry.message)

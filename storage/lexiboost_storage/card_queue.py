@@ -1,0 +1,40 @@
+"""The learners whose review cards need preparing, and from when."""
+
+import time
+from typing import cast
+
+from redis.asyncio import Redis
+from redis.asyncio.client import Pipeline
+
+from lexiboost_storage.keys import key
+
+QUEUE = key("card-queue")
+
+# Not if it changed meanwhile: the learner has then done something new, or has been forgotten.
+MOVE = """
+if tonumber(redis.call('ZSCORE', KEYS[1], ARGV[1])) ~= tonumber(ARGV[2]) then return end
+if ARGV[3] then redis.call('ZADD', KEYS[1], ARGV[3], ARGV[1]) else redis.call('ZREM', KEYS[1], ARGV[1]) end
+"""
+
+
+def want_cards(changes: Pipeline, learner: str) -> None:
+    """Queue the learner, in the same step as the change that calls for it."""
+    changes.zadd(QUEUE, {learner: time.time()})
+
+
+class CardQueue:
+    def __init__(self, redis: Redis) -> None:
+        self._redis = redis
+        self._move = redis.register_script(MOVE)
+
+    async def first(self, now: float) -> tuple[str, float] | None:
+        """Who has waited longest, and since when."""
+        waiting = await self._redis.zrangebyscore(QUEUE, "-inf", now, 0, 1, withscores=True)
+        return cast(tuple[str, float], tuple(waiting[0])) if waiting else None
+
+    async def move(self, learner: str, since: float, to: float | None) -> None:
+        """Come back to the learner at another time. None takes them off the queue."""
+        await self._move([QUEUE], [learner, since] if to is None else [learner, since, to])
+
+    async def remove(self, learner: str) -> None:
+        await self._redis.zrem(QUEUE, learner)
