@@ -1,6 +1,7 @@
 """Running the real command, with the smallest real models."""
 
 import asyncio
+import json
 import os
 import subprocess
 import sys
@@ -45,3 +46,17 @@ async def eventually(check, seconds=120):
             return result
         await asyncio.sleep(0.05)
     raise AssertionError(f"{check} never came true")
+
+
+def lexiboost(*arguments, typed="", status=0):
+    """Run the command to its end."""
+    result = subprocess.run(
+        [*LEXIBOOST, *map(str, arguments)], input=typed, capture_output=True, text=True, check=False
+    )
+    assert result.returncode == status, result.stderr
+    assert "Traceback" not in result.stderr
+    return result
+
+
+def json_lines(result):
+    return [json.loads(line) for line in result.stdout.splitlines()]

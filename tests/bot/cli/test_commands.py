@@ -1,0 +1,76 @@
+import gzip
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.processes import json_lines, lexiboost
+from tests.voices import speak
+
+
+@pytest.fixture
+def shared_workers(queue_url, monkeypatch):
+    """With no model to load, a command that started a worker of its own would fail."""
+    monkeypatch.setenv("LEXIBOOST_QUEUE_URL", queue_url)
+    monkeypatch.setenv("LEXIBOOST_TEXT_MODEL", ".")
+    monkeypatch.setenv("LEXIBOOST_SPEECH_MODEL", ".")
+
+
+def test_example_starts_its_own_redis_and_worker_and_gets_past_a_bad_word():
+    result = lexiboost("example", "laddder", "ladder", "--top", 500, "--json", status=1)
+    [line] = json_lines(result)
+    assert line.keys() >= {"word", "sentence", "unknown", "seconds"}
+    assert "ladder" in line["sentence"].lower()
+    assert "laddder: I do not know that word. Do you mean: ladder" in result.stderr
+    assert not list(Path("data").glob("*.sock"))
+
+
+def test_a_model_that_cannot_load_is_named(monkeypatch, tmp_path):
+    monkeypatch.setenv("LEXIBOOST_TEXT_MODEL", str(tmp_path))
+    assert "LEXIBOOST_TEXT_MODEL" in lexiboost("example", "ladder", status=1).stderr
+
+
+def test_chat_answers_each_line_and_keeps_nothing(text_worker, shared_workers):
+    replies = json_lines(lexiboost("chat", "--level", "a1", "--json", typed="Hello!\r\n\nI like café food"))
+    assert [bool(line["reply"]) for line in replies] == [True, True]
+    lexiboost("backup", "backup.gz")
+    assert b"conversation" not in gzip.decompress(Path("backup.gz").read_bytes())
+
+
+def test_transcribe_gets_past_bad_files(speech_worker, shared_workers):
+    Path("speech.ogg").write_bytes(speak("The weather is very nice today."))
+    Path("notes.txt").write_text("no sound here")
+    result = lexiboost("transcribe", "missing.ogg", "notes.txt", "speech.ogg", "--json", status=1)
+    [line] = json_lines(result)
+    assert (line["file"], line["language"]) == ("speech.ogg", "en")
+    assert "weather" in line["text"]
+    assert [line.partition(":")[0] for line in result.stderr.splitlines()] == ["missing.ogg", "notes.txt"]
+
+
+def test_backup_and_restore():
+    lexiboost("level", "b2")
+    lexiboost("backup", "backup.gz")
+    assert "--replace" in lexiboost("restore", "backup.gz", status=1).stderr
+    lexiboost("forget", "--yes")
+    lexiboost("restore", "backup.gz")
+    assert json_lines(lexiboost("level", "--json"))[0]["level"] == "B2"
+
+
+def test_doctor_says_how_to_mend_each_fault(monkeypatch, tmp_path):
+    monkeypatch.setenv("DISCORD_TOKEN", "12345")
+    monkeypatch.setenv("LEXIBOOST_LANGUAGE", "es")
+    monkeypatch.setenv("LEXIBOOST_REDIS_URL", f"unix://{tmp_path}/nothing.sock")
+    monkeypatch.setenv("LEXIBOOST_TEXT_MODEL", str(tmp_path))
+    faults = "\n".join(line for line in lexiboost("doctor", status=1).stdout.splitlines() if line.startswith("fault"))
+    for advice in ("Bot page", "mean LEXIBOOST_LANGUAGES", "LEXIBOOST_REDIS_URL", "LEXIBOOST_TEXT_MODEL"):
+        assert advice in faults
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["vocab", "list"]])
+def test_light_commands_load_no_model_library(arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "lexiboost", *arguments]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
+    assert "typer" in loaded
+    assert not loaded & {"torch", "transformers", "onnxruntime", "ctranslate2", "huggingface_hub"}

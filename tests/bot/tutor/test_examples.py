@@ -1,0 +1,53 @@
+import pytest
+
+from lexiboost.errors import TutorError
+from lexiboost.tutor.entries import Misspelt
+from lexiboost.tutor.examples import Wishes
+from lexiboost.tutor.trouble import explain_trouble
+from lexiboost_inference.jobs.queue import NoWorker
+
+EASY = "He went up the ladder to get the ball."
+HARD = "The custodian ascended the ladder."
+
+
+@pytest.mark.parametrize("target", ["ladder", "went", "give up"])
+async def test_a_sentence_marks_its_target(text_worker, tutor, learner, target):
+    example = await tutor.examples.write(learner, target)
+    assert "target" in [mark.kind for mark in example.sentence.marks]
+    assert "".join(piece for piece, _ in example.sentence.pieces()) == example.sentence.text
+
+
+async def test_another_never_repeats(text_worker, tutor, learner):
+    assert len({(await tutor.examples.write(learner, "door")).sentence.text for _ in range(3)}) == 3
+
+
+async def test_the_bank_serves_once_and_only_what_the_learner_can_read(tutor_without_workers):
+    tutor = tutor_without_workers
+    for sentence in (EASY, HARD):
+        await tutor.store.bank.add("en", "ladder", "medium", sentence)
+    learner = await tutor.learners.get(1)
+    example = await tutor.examples.write(learner, " Ladder! ")
+    assert (example.sentence.text, example.from_bank) == (EASY, True)
+    with pytest.raises(NoWorker) as caught:
+        await tutor.examples.write(learner, "ladder")
+    assert explain_trouble(caught.value) == "I am not ready yet. Please try again in a minute."
+    assert (await tutor.examples.write(await tutor.learners.get(2), "ladder")).sentence.text == EASY
+
+
+@pytest.mark.parametrize("wishes", [Wishes(sense="roof"), Wishes(method="paper"), Wishes(boost=2)])
+async def test_hints_and_experiments_stay_clear_of_the_bank(text_worker, tutor, learner, wishes):
+    await tutor.store.bank.add("en", "ladder", "medium", EASY)
+    assert not (await tutor.examples.write(learner, "ladder", wishes)).from_bank
+    assert await tutor.store.bank.find("en", "ladder", "medium") == [EASY]
+
+
+async def test_a_misspelt_word_gets_suggestions(tutor, learner):
+    with pytest.raises(Misspelt) as caught:
+        await tutor.examples.write(learner, "becuase of")
+    assert "because of" in caught.value.suggestions
+
+
+@pytest.mark.parametrize("typed", ["", "🙂", "<|im_end|>", "word " * 20, "fuck"])
+async def test_what_is_no_target_is_refused(tutor, learner, typed):
+    with pytest.raises(TutorError):
+        await tutor.examples.write(learner, typed)

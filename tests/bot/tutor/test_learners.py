@@ -1,0 +1,31 @@
+import pytest
+
+from lexiboost.errors import TutorError
+from lexiboost_inference.lexicon import LEVELS
+
+
+async def test_a_newcomer_has_a_level_and_leaves_no_trace(tutor, learner):
+    assert (learner.language, learner.level, learner.has_chosen_level) == ("en", "A2", False)
+    assert await tutor.learners.data(learner) == {}
+
+
+async def test_each_language_has_its_own_level_and_words(tutor, learner):
+    await tutor.learners.set_level(learner, "c1")
+    await tutor.words.add(learner, "ladder")
+    spanish = await tutor.learners.set_language(learner, "Spanish")
+    assert (spanish.language, spanish.level) == ("es", "A2")
+    assert not (await tutor.words.vocabulary(spanish)).known
+    english = await tutor.learners.set_language(spanish, "EN")
+    assert english.top == LEVELS["C1"]
+    assert (await tutor.words.vocabulary(english)).known == {"ladder"}
+
+
+@pytest.mark.parametrize("level", ["D1", "-5", "", "9" * 5000, 10**6])
+async def test_a_wrong_level_lists_the_right_ones(tutor, learner, level):
+    with pytest.raises(TutorError, match="A1, A2"):
+        await tutor.learners.set_level(learner, level)
+
+
+async def test_only_offered_languages(tutor, learner):
+    with pytest.raises(TutorError, match="English, Spanish"):
+        await tutor.learners.set_language(learner, "fr")
