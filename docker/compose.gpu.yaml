@@ -1,0 +1,16 @@
+# Goes on top of compose.yaml, and needs the NVIDIA Container Toolkit.
+x-gpu: &gpu
+  build:
+    args:
+      TORCH_BACKEND: cu132
+  environment:
+    LEXIBOOST_DEVICE: cuda
+  deploy:
+    resources:
+      reservations:
+        devices:
+          - { driver: nvidia, count: 1, capabilities: [gpu] }
+
+services:
+  text: *gpu
+  speech: *gpu

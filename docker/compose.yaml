@@ -1,0 +1,83 @@
+name: lexiboost
+
+x-lexiboost: &lexiboost
+  build:
+    context: ..
+    dockerfile: docker/Dockerfile
+  restart: unless-stopped
+  init: true
+
+x-worker: &worker
+  <<: *lexiboost
+  # Workers get neither the token nor a way to the learners' data.
+  environment:
+    LEXIBOOST_QUEUE_URL: &queue-url redis://:${QUEUE_PASSWORD:?set it in docker/.env}@queue
+    LEXIBOOST_TEXT_MODEL: ${LEXIBOOST_TEXT_MODEL:-}
+    LEXIBOOST_SPEECH_MODEL: ${LEXIBOOST_SPEECH_MODEL:-}
+    HF_TOKEN: ${HF_TOKEN:-}
+  networks: [queue, outside]
+  volumes: ["cache:/home/lexiboost/.cache"]
+  stop_grace_period: 2m
+  depends_on:
+    queue: { condition: service_healthy }
+
+x-redis: &redis
+  image: valkey/valkey:8-alpine
+  restart: unless-stopped
+  healthcheck:
+    test: valkey-cli ping | grep -q PONG
+    interval: 5s
+
+services:
+  data:
+    <<: *redis
+    command: [valkey-server, --requirepass, "${DATA_PASSWORD:-}", --appendonly, "yes", --appendfsync, always, --save, ""]
+    environment:
+      REDISCLI_AUTH: ${DATA_PASSWORD:?set it in docker/.env}
+    networks: [data]
+    volumes: ["data:/data"]
+
+  queue:
+    <<: *redis
+    command: [valkey-server, --requirepass, "${QUEUE_PASSWORD:-}", --appendonly, "no", --save, ""]
+    environment:
+      REDISCLI_AUTH: ${QUEUE_PASSWORD:-}
+    networks: [queue]
+    tmpfs: [/data]
+
+  bot:
+    <<: *lexiboost
+    env_file:
+      - { path: .env, required: false }
+    environment:
+      DISCORD_TOKEN: ${DISCORD_TOKEN:?set it in docker/.env}
+      LEXIBOOST_REDIS_URL: redis://:${DATA_PASSWORD:-}@data
+      LEXIBOOST_QUEUE_URL: *queue-url
+      LEXIBOOST_WORKERS: none
+      LEXIBOOST_METRICS_PORT: "9464"
+    networks: [data, queue, outside]
+    volumes: ["key:/home/lexiboost/.config", "cache:/home/lexiboost/.cache"]
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:9464/health')"]
+      start_period: 20m
+    depends_on:
+      data: { condition: service_healthy }
+      queue: { condition: service_healthy }
+
+  text:
+    <<: *worker
+    command: [worker, text]
+
+  speech:
+    <<: *worker
+    command: [worker, speech]
+
+networks:
+  data: { internal: true }
+  queue: { internal: true }
+  outside: {}
+
+volumes:
+  data: {}
+  key: {}
+  cache: {}
