@@ -18,10 +18,13 @@ from lexiboost_storage.card_queue import CardQueue
 from lexiboost_storage.community import Community
 from lexiboost_storage.conversations import Conversations, conversation_key
 from lexiboost_storage.erasure import rewrite_files
+from lexiboost_storage.habits import Habits
 from lexiboost_storage.inbox import Inbox
 from lexiboost_storage.keys import FORMAT_VERSION, key, learner_key
 from lexiboost_storage.profiles import Profiles
+from lexiboost_storage.reviews import Reviews
 from lexiboost_storage.sentences import Bank, Seen
+from lexiboost_storage.uses import Uses
 from lexiboost_storage.words import Words
 
 
@@ -34,9 +37,12 @@ class Store:
         self._redis = redis
         self.profiles = Profiles(redis)
         self.words = Words(redis)
+        self.uses = Uses(redis)
         self.conversations = Conversations(redis, cipher, chat_lifetime)
         self.bank = Bank(redis)
         self.seen = Seen(redis)
+        self.reviews = Reviews(redis)
+        self.habits = Habits(redis)
         self.card_queue = CardQueue(redis)
         self.inbox = Inbox(redis)
         self.community = Community(redis)
@@ -78,6 +84,7 @@ class Store:
         while names := await self._keys_of(learner):
             await self._redis.delete(*names)
         await self.card_queue.remove(learner)
+        await self.habits.unlist(learner)
         for entry in await self.inbox.all():
             if entry.learner == learner:
                 await self.inbox.remove(entry.message)
