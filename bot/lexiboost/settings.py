@@ -20,6 +20,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from lexiboost.errors import SetupError
 from lexiboost_inference.jobs.base import Device, Kind
+from lexiboost_inference.jobs.voice import voice_name
 from lexiboost_inference.lexicon import LEVELS, supported_languages
 
 
@@ -63,6 +64,7 @@ class Settings(BaseSettings):
     workers: Several[Kind] = ("text", "speech")
     text_model: str = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
     speech_model: str = "openai/whisper-small"
+    voices: Annotated[tuple[str, ...], NoDecode] = ("en_US-ljspeech-medium",)
     device: Device = "auto"
 
     requests_per_minute: PositiveInt = 30
@@ -84,6 +86,11 @@ class Settings(BaseSettings):
         if level.upper() not in LEVELS:
             raise ValueError(f"use one of {', '.join(LEVELS)}")
         return level.upper()
+
+    @field_validator("voices", mode="before")
+    @classmethod
+    def _are_piper_voices(cls, voices: Any) -> Any:
+        return tuple(map(voice_name, _split(voices)))
 
     @field_validator("redis_url", "queue_url")
     @classmethod

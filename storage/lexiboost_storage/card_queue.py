@@ -28,8 +28,8 @@ class CardQueue:
         self._move = redis.register_script(MOVE)
 
     async def first(self, now: float) -> tuple[str, float] | None:
-        """Who has waited longest, and since when."""
-        waiting = await self._redis.zrangebyscore(QUEUE, "-inf", now, 0, 1, withscores=True)
+        """Who was queued last, and when: a learner who is reviewing now goes before one who may tomorrow."""
+        waiting = await self._redis.zrevrangebyscore(QUEUE, now, "-inf", 0, 1, withscores=True)
         return cast(tuple[str, float], tuple(waiting[0])) if waiting else None
 
     async def move(self, learner: str, since: float, to: float | None) -> None:

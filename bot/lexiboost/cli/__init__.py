@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from lexiboost.cli import chat, doctor, example, host, profile, transcribe, vocab
+from lexiboost.cli import chat, doctor, example, host, practice, profile, review, transcribe, vocab
 from lexiboost.errors import SetupError
 
 LEARNING, HOSTING = "Learning", "Hosting"
@@ -20,6 +20,12 @@ for learning in (
     example.explain,
     chat.chat,
     transcribe.transcribe,
+    review.review,
+    review.remind,
+    practice.check,
+    practice.listen,
+    practice.read,
+    practice.progress,
     profile.level,
     profile.language,
     profile.forget,

@@ -9,6 +9,7 @@ from lexiboost.errors import SetupError
 from lexiboost.hosting.embedded_redis import make_data_dir
 from lexiboost.hosting.monitoring import serve_metrics
 from lexiboost.hosting.runtime import open_tutor
+from lexiboost.hosting.tasks import in_background
 from lexiboost.settings import Settings
 from lexiboost.tutor import Tutor
 
@@ -18,6 +19,7 @@ async def host_tutor(settings: Settings) -> AsyncIterator[Tutor]:
     async with AsyncExitStack() as stack:
         stack.enter_context(only_bot(settings))
         tutor = await stack.enter_async_context(open_tutor(settings, run=settings.workers))
+        await stack.enter_async_context(in_background(tutor.preparer.keep_preparing()))
         if settings.metrics_port:
             await stack.enter_async_context(serve_metrics(tutor, settings.metrics_host, settings.metrics_port))
         yield tutor

@@ -43,8 +43,9 @@ def load_service(settings: Settings, kind: Kind) -> Service:
 
             return TextService(model, settings.device)
         from lexiboost_inference.speech.service import SpeechService
+        from lexiboost_inference.voice.service import WithVoice
 
-        return SpeechService(model, settings.device)
+        return WithVoice(SpeechService(model, settings.device))
     except (OSError, ValueError) as error:
         reason = str(error).strip().partition("\n")[0]
         raise SetupError(

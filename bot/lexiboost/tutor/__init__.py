@@ -5,6 +5,18 @@ from lexiboost.tutor.chat import Chat
 from lexiboost.tutor.examples import Examples
 from lexiboost.tutor.gate import Gate
 from lexiboost.tutor.learners import Learners
+from lexiboost.tutor.placement import Placement
+from lexiboost.tutor.practice.cards import CardWriter
+from lexiboost.tutor.practice.corrections import Corrections
+from lexiboost.tutor.practice.days import Days
+from lexiboost.tutor.practice.listening import Listening
+from lexiboost.tutor.practice.preparing import Preparer
+from lexiboost.tutor.practice.progress import ProgressReports
+from lexiboost.tutor.practice.reading import Reading
+from lexiboost.tutor.practice.reminders import Reminders
+from lexiboost.tutor.practice.review import Review
+from lexiboost.tutor.practice.schedule import Schedule
+from lexiboost.tutor.transfer import Transfer
 from lexiboost.tutor.voice import Voice
 from lexiboost.tutor.words import Words
 from lexiboost_inference.jobs.queue import JobQueue
@@ -20,9 +32,21 @@ class Tutor:
         self.gate = Gate(settings.requests_per_minute)
         self.learners = Learners(settings, store, self.gate)
         self.words = Words(store)
+        self.placement = Placement(self.learners, self.gate)
+        self.transfer = Transfer(store, self.gate)
         self.examples = Examples(store, queue, self.gate, self.words, settings.sentence_bank)
-        self.chat = Chat(store, queue, self.gate, self.words)
+        self.days = Days(store)
+        self.schedule = Schedule(store, self.words, self.days)
+        self.chat = Chat(store, queue, self.gate, self.words, self.days, self.schedule)
         self.voice = Voice(queue, self.gate)
+        cards = CardWriter(store, self.words, settings.sentence_bank)
+        self.review = Review(store, queue, self.gate, self.days, self.schedule, cards)
+        self.preparer = Preparer(store, queue, self.learners, self.days, self.schedule, cards)
+        self.reminders = Reminders(store, self.gate, self.learners, self.days, self.schedule)
+        self.corrections = Corrections(queue, self.gate)
+        self.listening = Listening(queue, self.gate, settings.voices)
+        self.reading = Reading(self.gate, self.words)
+        self.progress = ProgressReports(store, self.gate, self.words, self.days, self.schedule)
 
     def load_word_lists(self) -> None:
         """Do now, in a thread, what would otherwise stall the first learner."""

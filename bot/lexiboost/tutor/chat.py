@@ -1,12 +1,14 @@
 """Conversation."""
 
-import random
 from dataclasses import replace
 
 from lexiboost.errors import TutorError
 from lexiboost.tutor.gate import Gate
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.marked import MarkedText
+from lexiboost.tutor.noticing import TYPED, Noticing, Source
+from lexiboost.tutor.practice.days import Days
+from lexiboost.tutor.practice.schedule import Schedule
 from lexiboost.tutor.words import Words
 from lexiboost_inference.jobs.queue import JobQueue, Listener
 from lexiboost_inference.jobs.text import ReplyJob, SimplifyJob, Turn
@@ -20,11 +22,14 @@ PRACTISED_WORDS = 3
 
 
 class Chat:
-    def __init__(self, store: Store, queue: JobQueue, gate: Gate, words: Words) -> None:
+    def __init__(self, store: Store, queue: JobQueue, gate: Gate, words: Words, days: Days, schedule: Schedule) -> None:
         self._store = store
         self._queue = queue
         self._gate = gate
         self._words = words
+        self._noticing = Noticing(store, words)
+        self._days = days
+        self._schedule = schedule
 
     async def start(self, learner: Learner, topic: str = "", listener: Listener | None = None) -> MarkedText:
         """Open a new conversation. The old one stays if this fails."""
@@ -34,7 +39,13 @@ class Chat:
             return await self._take_turn(learner, Conversation(topic=topic.strip()), listener)
 
     async def reply(
-        self, learner: Learner, text: str, message_id: str | None = None, listener: Listener | None = None
+        self,
+        learner: Learner,
+        text: str,
+        message_id: str | None = None,
+        listener: Listener | None = None,
+        *,
+        source: Source = TYPED,
     ) -> MarkedText:
         """Answer the learner. A message that comes twice with one id gets the same answer, and is one turn."""
         if not text.strip():
@@ -46,7 +57,9 @@ class Chat:
             if message_id and conversation.answered == message_id and conversation.turns:
                 return await self._last_reply(learner, conversation)
             turns = (*conversation.turns, StoredTurn("learner", text.strip()))
-            return await self._take_turn(learner, replace(conversation, turns=turns, answered=message_id), listener)
+            reply = await self._take_turn(learner, replace(conversation, turns=turns, answered=message_id), listener)
+            await self._noticing.wrote(learner, text, conversation.turns, message_id, source)
+            return reply
 
     async def simplify(self, learner: Learner, text: str, listener: Listener | None = None) -> MarkedText:
         """Say one of the tutor's replies again more simply, and lower the learner's stretch."""
@@ -62,7 +75,6 @@ class Chat:
 
     async def _take_turn(self, learner: Learner, conversation: Conversation, listener: Listener | None) -> MarkedText:
         vocabulary = await self._words.vocabulary(learner)
-        learning = list(vocabulary.learning)
         job = ReplyJob(
             conversation=conversation.id,
             turns=tuple(Turn(turn.speaker, turn.text) for turn in conversation.turns),
@@ -71,12 +83,14 @@ class Chat:
             topic=conversation.topic,
             notes=conversation.notes,
             stretch=learner.stretch,
-            practise=tuple(random.sample(learning, min(len(learning), PRACTISED_WORDS))),
+            practise=await self._schedule.for_conversation(learner, PRACTISED_WORDS),
         )
         reply = await self._queue.ask(job, listener)
         turns = (*conversation.turns, StoredTurn("tutor", reply.text))
         conversation = replace(conversation, turns=turns, notes=reply.notes, free_words=tuple(reply.free_words))
         await self._store.conversations.save(learner.id, conversation, learner.chat_slot)
+        if conversation.turns[:-1]:
+            await self._days.practised(learner)
         return await self._last_reply(learner, conversation)
 
     async def _last_reply(self, learner: Learner, conversation: Conversation) -> MarkedText:

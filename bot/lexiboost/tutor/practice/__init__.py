@@ -1,0 +1,1 @@
+"""Daily practice: review, reminders, listening, reading, corrections and progress."""

@@ -1,0 +1,118 @@
+"""The picture of a learner's progress. Its type is large, because Discord shows it small."""
+
+import io
+from itertools import count, pairwise
+
+from PIL import Image, ImageDraw, ImageFont
+
+from lexiboost.tutor.practice.progress import Band, Standing
+
+WIDTH, HEIGHT, MARGIN = 1000, 760, 36
+SCALE = 2
+"""Pillow does not smooth edges, so the picture is drawn larger and then reduced."""
+PAPER, PANEL, GRID = "#1e1f22", "#2b2d31", "#41444b"
+INK, FAINT = "#f2f3f5", "#b5bac1"
+KNOWN, UNDER_KNOWN, LEARNING = "#4cc38a", "#30493f", "#f0b232"
+
+Point = tuple[float, float]
+Box = tuple[float, float, float, float]
+
+
+class _Canvas:
+    def __init__(self) -> None:
+        self._image = Image.new("RGB", (WIDTH * SCALE, HEIGHT * SCALE), PAPER)
+        self._pen = ImageDraw.Draw(self._image)
+
+    def text(self, x: float, y: float, text: str, size: int, colour: str = FAINT, anchor: str = "lm") -> None:
+        self._pen.text((x * SCALE, y * SCALE), text, colour, ImageFont.load_default(size * SCALE), anchor)
+
+    def box(self, box: Box, colour: str, radius: int = 0) -> None:
+        self._pen.rounded_rectangle([edge * SCALE for edge in box], radius * SCALE, colour)
+
+    def line(self, points: list[Point], colour: str, width: int) -> None:
+        self._pen.line([(x * SCALE, y * SCALE) for x, y in points], colour, width * SCALE, "curve")
+
+    def area(self, points: list[Point], colour: str) -> None:
+        self._pen.polygon([(x * SCALE, y * SCALE) for x, y in points], colour)
+
+    def png(self) -> bytes:
+        file = io.BytesIO()
+        self._image.reduce(SCALE).save(file, "PNG", compress_level=3)
+        return file.getvalue()
+
+
+def draw_chart(standing: Standing) -> bytes:
+    canvas = _Canvas()
+    _headlines(canvas, standing)
+    _history(canvas, standing, (MARGIN, 170, WIDTH - MARGIN, 470))
+    _levels(canvas, standing.bands, (MARGIN, 486, WIDTH - MARGIN, HEIGHT - MARGIN))
+    return canvas.png()
+
+
+def _headlines(canvas: _Canvas, standing: Standing) -> None:
+    tiles = [
+        (standing.known, "words known", KNOWN),
+        (standing.learning, "learning", LEARNING),
+        (standing.streak, "day in a row" if standing.streak == 1 else "days in a row", INK),
+        (standing.due.today, "to review today", INK),
+    ]
+    gap = 16
+    width = (WIDTH - 2 * MARGIN + gap) / len(tiles)
+    for place, (number, label, colour) in enumerate(tiles):
+        left = MARGIN + place * width
+        canvas.box((left, MARGIN, left + width - gap, 154), PANEL, 14)
+        canvas.text(left + 22, 80, f"{number:,}", 46, colour)
+        canvas.text(left + 22, 126, label, 23)
+
+
+def _history(canvas: _Canvas, standing: Standing, panel: Box) -> None:
+    canvas.box(panel, PANEL, 14)
+    canvas.text(panel[0] + 22, panel[1] + 32, "Words known", 26, INK)
+    if standing.gained_this_week:
+        canvas.text(panel[2] - 22, panel[1] + 32, f"+{standing.gained_this_week:,} in 7 days", 23, KNOWN, "rm")
+    left, top, right, bottom = panel[0] + 112, panel[1] + 76, panel[2] - 36, panel[3] - 52
+    days, totals = zip(*standing.history, strict=True)
+    ticks = _ticks(totals[0], totals[-1])
+
+    def at(day: float, total: int) -> Point:
+        share = (total - ticks[0]) / (ticks[-1] - ticks[0])
+        return left + (right - left) * day / (len(days) - 1), bottom - (bottom - top) * share
+
+    points = [at(day, total) for day, total in enumerate(totals)]
+    canvas.area([*points, (right, bottom), (left, bottom)], UNDER_KNOWN)
+    for tick in ticks:
+        canvas.line([at(0, tick), at(len(days) - 1, tick)], GRID, 1)
+        canvas.text(left - 14, at(0, tick)[1], f"{tick:,}", 21, anchor="rm")
+    canvas.line(points, KNOWN, 4)
+    canvas.box((right - 7, points[-1][1] - 7, right + 7, points[-1][1] + 7), KNOWN, 7)
+    for day, anchor in ((0, "lm"), (len(days) // 2, "mm")):
+        canvas.text(points[day][0], bottom + 26, f"{days[day].day} {days[day]:%b}", 21, anchor=anchor)
+    canvas.text(right, bottom + 26, "today", 21, anchor="rm")
+
+
+def _ticks(low: int, high: int) -> range:
+    """At most five round numbers that take in both."""
+    for step in (digit * 10**power for power in count() for digit in (1, 2, 5)):
+        first = max(low - 1, 0) // step * step
+        ticks = range(first, max(high, first + 10) + step, step)
+        if len(ticks) <= 5:
+            return ticks
+    raise AssertionError
+
+
+def _levels(canvas: _Canvas, bands: list[Band], panel: Box) -> None:
+    canvas.box(panel, PANEL, 14)
+    canvas.text(panel[0] + 22, panel[1] + 32, "Words known at each level", 26, INK)
+    width, height = (panel[2] - panel[0] - 12) / 3, 84
+    for place, band in enumerate(bands):
+        left, top = panel[0] + 22 + place % 3 * width, panel[1] + 84 + place // 3 * height
+        right = left + width - 32
+        canvas.text(left, top, band.level, 26, INK)
+        canvas.text(right, top, f"{band.known:,} of {band.size:,}", 22, anchor="rm")
+        canvas.box((left, top + 22, right, top + 40), GRID)
+        edges = (
+            left + (right - left) * words / max(band.size, 1) for words in (0, band.known, band.known + band.learning)
+        )
+        for (start, end), colour in zip(pairwise(edges), (KNOWN, LEARNING), strict=True):
+            if end > start:
+                canvas.box((start, top + 22, max(end, start + 2), top + 40), colour)

@@ -1,0 +1,75 @@
+"""Times of day and time zones, as people type them."""
+
+import re
+import unicodedata
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
+
+from lexiboost.errors import TutorError
+
+TIME = re.compile(r"(?P<hour>\d{1,2}?)(?:[:.h]?(?P<minute>[0-5]\d))?h?(?:(?P<half>[ap])\.?m?\.?)?")
+OFFSET = re.compile(r"(?:utc|gmt)?(?P<sign>[+-])(?P<hours>0?\d|1[0-4])(?::?(?P<minutes>00|30|45))?")
+
+
+def read_time(typed: str) -> time:
+    found = TIME.fullmatch(_plain(typed))
+    if not found or int(found["hour"]) not in (range(1, 13) if found["half"] else range(24)):
+        raise TutorError("I cannot read that time. Please write it like 19:30 or 7 pm.")
+    hour = int(found["hour"]) % 12 + 12 * (found["half"] == "p") if found["half"] else int(found["hour"])
+    return time(hour, int(found["minute"] or 0))
+
+
+def read_zone(typed: str) -> str:
+    """The name of a zone, from that name, its city, or an offset from UTC."""
+    plain = _plain(typed)
+    if offset := OFFSET.fullmatch(plain):
+        return f"UTC{offset['sign']}{int(offset['hours']):02}:{offset['minutes'] or '00'}"
+    if plain in ("utc", "gmt"):
+        return "UTC"
+    for spelling in (_plain, _city):
+        for name in _zones():
+            if spelling(name) == plain:
+                return name
+    raise TutorError("I do not know that time zone. Please write a big city, like Berlin or New York, or UTC+2.")
+
+
+def complete_zone(typed: str, limit: int = 25) -> list[str]:
+    plain = _plain(typed)
+    found = [name for name in _zones() if plain in _plain(name)]
+    return sorted(found, key=lambda name: not _city(name).startswith(plain))[:limit]
+
+
+def zone_named(name: str) -> tzinfo:
+    """The zone of a name that `read_zone` gave. No name means UTC."""
+    if offset := OFFSET.fullmatch(name.lower()):
+        ahead = timedelta(hours=int(offset["hours"]), minutes=int(offset["minutes"]))
+        return timezone(ahead if offset["sign"] == "+" else -ahead)
+    return ZoneInfo(name) if name else UTC
+
+
+def date_at(moment: float, zone: str) -> date:
+    return datetime.fromtimestamp(moment, zone_named(zone)).date()
+
+
+def moment_of(day: date, at: time, zone: str) -> float:
+    """A time that the clocks show twice is the first; one that they skip comes as much later as they jump."""
+    return datetime.combine(day, at, zone_named(zone)).timestamp()
+
+
+def next_midnight(moment: float, zone: str) -> float:
+    return moment_of(date_at(moment, zone) + timedelta(days=1), time(), zone)
+
+
+@cache
+def _zones() -> list[str]:
+    # The rest mislead: Etc/GMT+2 lies behind UTC, and EST keeps no summer time.
+    return sorted(name for name in available_timezones() if "/" in name and not name.startswith("Etc/"))
+
+
+def _city(zone: str) -> str:
+    return _plain(zone.rpartition("/")[2])
+
+
+def _plain(typed: str) -> str:
+    return re.sub(r"[\s_\u0300-\u036f]", "", unicodedata.normalize("NFKD", typed[:100].lower().replace("−", "-")))

@@ -1,0 +1,34 @@
+"""Any sentence as audio."""
+
+import regex
+
+from lexiboost.errors import TutorError
+from lexiboost.tutor.gate import Gate
+from lexiboost.tutor.learners import Learner
+from lexiboost_inference.jobs.queue import JobQueue, Listener
+from lexiboost_inference.jobs.voice import Audio, SpeakJob
+
+MAX_SPOKEN_LENGTH = 2000
+# The voice would read out their names, and takes what stands between double brackets for phonemes.
+SILENT = regex.compile(r"[*_~`|\\\[\]<>#\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}\p{C}]")
+
+
+class Listening:
+    def __init__(self, queue: JobQueue, gate: Gate, voices: tuple[str, ...]) -> None:
+        self._queue = queue
+        self._gate = gate
+        self._voices = {voice.partition("_")[0]: voice for voice in voices}
+
+    def has_voice(self, language: str) -> bool:
+        return language in self._voices
+
+    async def speak(self, learner: Learner, text: str, slow: bool = False, listener: Listener | None = None) -> Audio:
+        if not self.has_voice(learner.language):
+            raise TutorError("I have no voice for this language yet.")
+        if len(text) > MAX_SPOKEN_LENGTH:
+            raise TutorError(f"That is too long. I can read up to {MAX_SPOKEN_LENGTH:,} letters at a time.")
+        spoken = " ".join(SILENT.sub(" ", text).split())
+        if not any(map(str.isalnum, spoken)):
+            raise TutorError("I see no words there.")
+        async with self._gate.request(learner.id, "speech"):
+            return await self._queue.ask(SpeakJob(spoken, self._voices[learner.language], slow), listener)

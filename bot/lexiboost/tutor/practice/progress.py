@@ -1,0 +1,110 @@
+"""How far a learner has come."""
+
+import asyncio
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from itertools import accumulate, pairwise
+
+from lexiboost.tutor.gate import Gate
+from lexiboost.tutor.learners import Learner
+from lexiboost.tutor.practice.days import Days
+from lexiboost.tutor.practice.schedule import Due, Schedule
+from lexiboost.tutor.practice.wording import counted
+from lexiboost.tutor.words import Words
+from lexiboost_inference.lexicon import LEVELS, Vocabulary
+from lexiboost_storage import Store
+
+FEWEST_DAYS = 7
+MOST_DAYS = 365
+
+
+@dataclass(frozen=True, slots=True)
+class Band:
+    """The words that a level adds to the one below."""
+
+    level: str
+    size: int
+    known: int
+    learning: int
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    history: list[tuple[date, int]]
+    """How many of the words known now were known by each day, up to today. The level's words count from the start."""
+    bands: list[Band]
+    learning: int
+    streak: int
+    due: Due
+
+    @property
+    def known(self) -> int:
+        return self.history[-1][1]
+
+    @property
+    def gained_this_week(self) -> int:
+        return self.known - self.history[-FEWEST_DAYS - 1][1]
+
+    @property
+    def summary(self) -> str:
+        gained = f" ({self.gained_this_week:,} new in the last 7 days)" if self.gained_this_week else ""
+        streak = f" You have practised for {counted(self.streak, 'day')} in a row." if self.streak > 1 else ""
+        learning = f" and are learning {self.learning:,}" if self.learning else ""
+        return f"You know {counted(self.known, 'word')}{gained}{learning}.{streak} {self.due.summary}"
+
+
+class ProgressReports:
+    def __init__(self, store: Store, gate: Gate, words: Words, days: Days, schedule: Schedule) -> None:
+        self._store = store
+        self._gate = gate
+        self._words = words
+        self._days = days
+        self._schedule = schedule
+
+    async def standing(self, learner: Learner) -> Standing:
+        self._gate.count(learner.id)
+        vocabulary = await self._words.vocabulary(learner)
+        since = await self._store.words.since(learner.id, learner.language, "known")
+        history, bands = await asyncio.to_thread(_count, vocabulary, since, await self._days.now(learner))
+        streak, due = await self._days.streak(learner), await self._schedule.due(learner)
+        return Standing(history, bands, len(vocabulary.learning), streak, due)
+
+    async def chart(self, standing: Standing) -> bytes:
+        """A PNG."""
+        return await asyncio.to_thread(_draw, standing)
+
+
+def _draw(standing: Standing) -> bytes:
+    # Imported here, off the event loop, and only by those who draw.
+    from lexiboost.tutor.practice.chart import draw_chart
+
+    return draw_chart(standing)
+
+
+def _count(vocabulary: Vocabulary, since: dict[str, float], now: datetime) -> tuple[list[tuple[date, int]], list[Band]]:
+    """Words are counted by lemma, so "go" and "went" are one."""
+    lexicon = vocabulary.lexicon
+    implied = set(lexicon.most_frequent(vocabulary.top))
+    gained: dict[str, float] = {}
+    for word in vocabulary.known:
+        if (lemma := lexicon.lemma(word)) not in implied:
+            moment = since.get(word, 0)
+            gained[lemma] = min(gained.get(lemma, moment), moment)
+    known = (implied | gained.keys()) - vocabulary.learning - vocabulary.unknown
+    learning = set(map(lexicon.lemma, vocabulary.learning)) - known
+
+    bands = []
+    for level, (below, top) in zip(LEVELS, pairwise([0, *LEVELS.values()]), strict=True):
+        lemmas = set(lexicon.ranked(below + 1, top))
+        bands.append(Band(level, len(lemmas), len(lemmas & known), len(lemmas & learning)))
+
+    today = now.date()
+    ages = Counter(
+        max((today - datetime.fromtimestamp(moment, now.tzinfo).date()).days, 0)
+        for lemma, moment in gained.items()
+        if lemma in known
+    )
+    span = max(FEWEST_DAYS, *(age + 1 for age in ages if age < MOST_DAYS), 0)
+    totals = accumulate((-ages[age] for age in range(span)), initial=len(known))
+    return [(today - timedelta(days=age), total) for age, total in enumerate(totals)][::-1], bands

@@ -1,0 +1,91 @@
+"""Can I read this? How much of a text a learner knows."""
+
+import asyncio
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from lexiboost.errors import TutorError
+from lexiboost.tutor.gate import Gate
+from lexiboost.tutor.learners import Learner
+from lexiboost.tutor.marked import MarkedText
+from lexiboost.tutor.words import Words
+from lexiboost_inference.lexicon import Vocabulary
+from lexiboost_inference.lexicon.marking import is_free
+
+MAX_TEXT_LENGTH = 2_000_000
+"""A long novel."""
+NOT_PROSE = re.compile(r"```.*?```|`[^`\n]+`|https?://\S+|<(?:[@#]|a?:|t:|/)[^<>\n]{1,100}>|\B@\w+", re.DOTALL)
+"""Code, links, and Discord's mentions, emoji and times."""
+ADVICE = {
+    0.98: "You can read this.",
+    0.95: "You can read this with a little help.",
+    0.85: "This is hard for you, but you can try.",
+    0.0: "This is too hard for now.",
+}
+MOSTLY_FOREIGN = 0.4
+
+
+@dataclass(frozen=True, slots=True)
+class Readability:
+    text: MarkedText
+    """The prose alone."""
+    words: int
+    """Each use of a word counts. Names and numbers do not."""
+    known: int
+    unknown: list[str]
+    """Dictionary forms, those that the text uses most first, and then the commoner ones."""
+    learning: list[str]
+    unlisted: list[str]
+    """Unknown words that cannot be learnt here: typos, other languages and swear words."""
+    advice: str
+
+    @property
+    def share(self) -> float:
+        return self.known / self.words
+
+    @property
+    def percent(self) -> int:
+        """Rounded down, so that 100 means every word."""
+        return 100 * self.known // self.words
+
+
+class Reading:
+    def __init__(self, gate: Gate, words: Words) -> None:
+        self._gate = gate
+        self._words = words
+
+    async def measure(self, learner: Learner, text: str) -> Readability:
+        if len(text) > MAX_TEXT_LENGTH:
+            raise TutorError(f"That is too long. I can take up to {MAX_TEXT_LENGTH:,} letters.")
+        self._gate.count(learner.id)
+        return await asyncio.to_thread(_measure, text, await self._words.vocabulary(learner))
+
+
+def _measure(text: str, vocabulary: Vocabulary) -> Readability:
+    lexicon = vocabulary.lexicon
+    marked = MarkedText.of(NOT_PROSE.sub(" ", text).strip(), vocabulary)
+    in_marks = {place for mark in marked.marks for place in range(mark.start, mark.end)}
+    words = lexicon.split(marked.text)
+    missed = sum(word.start in in_marks for word in words)
+    known = sum(
+        word.start not in in_marks and (not is_free(word, lexicon) or vocabulary.knows(word.text)) for word in words
+    )
+    if not known + missed:
+        raise TutorError("I see no words there.")
+    uses: dict[str, Counter[str]] = {"unknown": Counter(), "learning": Counter(), "unlisted": Counter()}
+    foreign = 0
+    for (spelling, kind), count in Counter((lexicon.normalise(mark.word), mark.kind) for mark in marked.marks).items():
+        # An entry for this very form decides, so that is the one to learn.
+        entry = spelling if vocabulary.listed(spelling) else lexicon.lemma(spelling)
+        listed = kind == "learning" or (lexicon.rank(entry) is not None and not lexicon.is_offensive(entry))
+        uses[kind if listed else "unlisted"][entry] += count
+        foreign += 0 if listed else count
+    unknown, learning, unlisted = (
+        sorted(counts, key=lambda word: (-counts[word], -lexicon.zipf(word))) for counts in uses.values()
+    )
+    total = known + missed
+    advice = next(advice for least, advice in ADVICE.items() if known / total >= least)
+    if foreign > max(MOSTLY_FOREIGN * total, 1):
+        advice = f"This does not look like {lexicon.rules.name}."
+    return Readability(marked, total, known, unknown, learning, unlisted, advice)

@@ -1,0 +1,101 @@
+"""A daily reminder, for those who ask for it."""
+
+from collections.abc import AsyncIterator
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, time, timedelta
+from itertools import count
+
+from lexiboost.errors import TutorError
+from lexiboost.tutor.gate import TERMINAL_LEARNER, Gate
+from lexiboost.tutor.learners import Learner, Learners
+from lexiboost.tutor.practice.clock import date_at, moment_of, next_midnight, read_time, read_zone
+from lexiboost.tutor.practice.days import Days
+from lexiboost.tutor.practice.schedule import Schedule
+from lexiboost.tutor.practice.wording import counted
+from lexiboost_storage import Store
+from lexiboost_storage.habits import Habit
+
+
+@dataclass(frozen=True, slots=True)
+class ReminderTime:
+    at: str
+    """The local time, as 19:30."""
+    zone: str
+    next: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Reminder:
+    learner: Learner
+    due: int
+    streak: int
+
+    @property
+    def text(self) -> str:
+        task = f"You have {counted(self.due, 'word')} to review." if self.due else "Come and talk with me."
+        return f"Time to practise! {task}" + (f" You are at {self.streak:,} days in a row." if self.streak > 1 else "")
+
+
+class Reminders:
+    def __init__(self, store: Store, gate: Gate, learners: Learners, days: Days, schedule: Schedule) -> None:
+        self._store = store
+        self._gate = gate
+        self._learners = learners
+        self._days = days
+        self._schedule = schedule
+
+    async def get(self, learner: Learner) -> ReminderTime | None:
+        habit = await self._store.habits.get(learner.id)
+        return _reminder_time(habit) if habit.remind_at else None
+
+    async def set(self, learner: Learner, at: str, zone: str = "") -> ReminderTime:
+        """Turn the reminder on, or move it. The zone is needed the first time, and then sets the learner's days too."""
+        remind_at = f"{read_time(at):%H:%M}"
+        named = read_zone(zone) if zone.strip() else ""
+
+        def revise(habit: Habit) -> Habit:
+            if not named and not habit.zone:
+                raise TutorError("Please tell me your time zone too: a big city, like Berlin or New York, or UTC+2.")
+            return planned(replace(habit, remind_at=remind_at, zone=named or habit.zone), self._days.clock())
+
+        async with self._gate.turn(learner.id):
+            _, habit = await self._store.habits.change(learner.id, revise)
+        return _reminder_time(habit)
+
+    async def stop(self, learner: Learner) -> None:
+        await self._store.habits.change(learner.id, lambda habit: replace(habit, remind_at=""))
+
+    async def take_all(self) -> AsyncIterator[Reminder]:
+        """The reminders that Discord should send now. Each is taken only when the loop comes to it."""
+        for learner_id in await self._store.habits.to_remind(self._days.clock()):
+            if learner_id != TERMINAL_LEARNER:
+                reminder = await self.take(await self._learners.get(learner_id))
+                if reminder and not await self._store.community.is_blocked(learner_id):
+                    yield reminder
+
+    async def take(self, learner: Learner) -> Reminder | None:
+        """Today's reminder, if its time has come. It counts as sent from now on, so a crash cannot repeat it."""
+        reminder = Reminder(learner, (await self._schedule.due(learner)).today, await self._days.streak(learner))
+        old, new = await self._store.habits.change(learner.id, lambda habit: taken(habit, self._days.clock()))
+        return reminder if new.last_reminder != old.last_reminder else None
+
+
+def taken(habit: Habit, now: float) -> Habit:
+    if not habit.remind_at or now < habit.next_reminder:
+        return habit
+    # One that was missed on an earlier day is not made up for.
+    if now >= moment_of(date_at(now, habit.zone), time.fromisoformat(habit.remind_at), habit.zone):
+        habit = replace(habit, last_reminder=now, last_zone=habit.zone)
+    return planned(habit, now)
+
+
+def planned(habit: Habit, now: float) -> Habit:
+    """The next reminder comes when the day of the last is over, both where that was sent and where the learner is."""
+    earliest = max(now, *(next_midnight(habit.last_reminder, zone) for zone in (habit.zone, habit.last_zone)))
+    first_day, at = date_at(earliest, habit.zone), time.fromisoformat(habit.remind_at)
+    moments = (moment_of(first_day + timedelta(days=days), at, habit.zone) for days in count())
+    return replace(habit, next_reminder=next(moment for moment in moments if moment >= earliest))
+
+
+def _reminder_time(habit: Habit) -> ReminderTime:
+    return ReminderTime(habit.remind_at, habit.zone, datetime.fromtimestamp(habit.next_reminder, UTC))

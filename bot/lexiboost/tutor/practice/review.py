@@ -1,0 +1,166 @@
+"""Review: showing a card, and taking its answer."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+from fsrs import Rating
+
+from lexiboost.errors import TutorError
+from lexiboost.tutor.gate import Gate
+from lexiboost.tutor.learners import Learner
+from lexiboost.tutor.marked import MarkedText
+from lexiboost.tutor.practice.answers import Verdict, judge
+from lexiboost.tutor.practice.cards import CardWriter
+from lexiboost.tutor.practice.days import Days
+from lexiboost.tutor.practice.hints import BLANK, hint_for
+from lexiboost.tutor.practice.schedule import WINDOW, Schedule
+from lexiboost.tutor.practice.wording import in_days
+from lexiboost_inference.jobs.queue import JobQueue, Listener
+from lexiboost_inference.lexicon import Mark, lexicon_for
+from lexiboost_storage import Store
+from lexiboost_storage.reviews import StoredCard
+
+FEEDBACK: dict[Verdict, str] = {
+    "right": "Right!",
+    "accents": "Right! Look at the accents.",
+    "form": "Right word! Look at the form that it has here.",
+    "typo": "Almost! Look at the spelling.",
+    "wrong": "Not this time.",
+}
+
+
+class CardGone(TutorError):
+    def __init__(self) -> None:
+        super().__init__("That card is done. Please go on to the next one.")
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    id: str
+    before: str
+    hint: str
+    """The answer with a blank for each hidden letter: um______."""
+    after: str
+    left: int
+    """Words still due today, this one among them."""
+
+    @property
+    def spaced_hint(self) -> str:
+        """The hint with room between its letters, so that the blanks can be counted."""
+        return " ".join(self.hint)
+
+    @property
+    def has_more_hints(self) -> bool:
+        return self.hint.count(BLANK) > 1
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    verdict: Verdict
+    word: str
+    answer: str
+    """The word as the sentence has it."""
+    sentence: MarkedText
+    next_in_days: int
+    """0 for a miss, which comes again after today's other words."""
+    became_known: bool
+    left: int
+
+    @property
+    def is_right(self) -> bool:
+        return self.verdict != "wrong"
+
+    @property
+    def feedback(self) -> str:
+        return FEEDBACK[self.verdict]
+
+    @property
+    def what_next(self) -> str:
+        if self.became_known:
+            return "You know this word now."
+        return f"You will see this word again {in_days(self.next_in_days)}."
+
+
+class Review:
+    def __init__(
+        self, store: Store, queue: JobQueue, gate: Gate, days: Days, schedule: Schedule, writer: CardWriter
+    ) -> None:
+        self._store = store
+        self._queue = queue
+        self._gate = gate
+        self._days = days
+        self._schedule = schedule
+        self._writer = writer
+
+    async def next(self, learner: Learner, listener: Listener | None = None) -> Card | None:
+        """The next card, or None when nothing is due. Only if no card is prepared does it ask a worker."""
+        deck = self._store.reviews.deck(learner.id, learner.language)
+        while not (card := await self.prepared(learner)):
+            today = await self._schedule.fit(learner)
+            words, _ = await deck.due_by(today, 1)
+            if not words:
+                return None
+            async with self._gate.request(learner.id):
+                ask = partial(self._queue.ask, listener=listener)
+                if not await deck.card(words[0]) and not await self._writer.write(learner, words[0], ask):
+                    await deck.postpone(words[0], today + 1)
+        return card
+
+    async def prepared(self, learner: Learner) -> Card | None:
+        """The first due card that is ready. It needs neither a worker nor the learner's whole vocabulary."""
+        deck = self._store.reviews.deck(learner.id, learner.language)
+        due, left = await deck.due_by((await self._days.today(learner)).toordinal(), WINDOW)
+        learning = await self._still_learning(learner, due)
+        for word in await deck.words_with_cards(learning):
+            if card := await deck.card(word):
+                if card.sentence not in await self._store.seen.get(learner.id, learner.language, word):
+                    return _shown(card, left - len(due) + len(learning))
+                await deck.drop_card(card)
+        return None
+
+    async def hint(self, learner: Learner, card_id: str) -> Card:
+        """The card with one more letter, though never the last. The word then comes back sooner."""
+        card = await self._find(learner, card_id)
+        if card.shown < len(card.letters) - 1:
+            card = replace(card, shown=card.shown + 1, helped=True)
+            if not await self._store.reviews.deck(learner.id, learner.language).update_card(card):
+                raise CardGone
+        return _shown(card, await self._left(learner))
+
+    async def answer(self, learner: Learner, card_id: str, typed: str) -> Outcome:
+        """Judge an answer, once. An empty one means "I do not know"."""
+        async with self._gate.turn(learner.id):
+            card = await self._find(learner, card_id)
+            verdict = judge(typed, card, lexicon_for(learner.language))
+            struggled = verdict == "typo" or card.helped
+            rating = Rating.Again if verdict == "wrong" else Rating.Hard if struggled else Rating.Good
+            if not (recorded := await self._schedule.record(learner, card, rating)):
+                raise CardGone
+            next_in_days, became_known = recorded
+            await self._store.seen.add(learner.id, learner.language, card.word, card.sentence)
+            await self._days.practised(learner)
+            if became_known:
+                await self._store.words.put(learner.id, learner.language, [card.word], "known")
+        answer = card.sentence[card.start : card.end]
+        sentence = MarkedText(card.sentence, (Mark(card.start, card.end, answer, "target"),))
+        return Outcome(verdict, card.word, answer, sentence, next_in_days, became_known, await self._left(learner))
+
+    async def _find(self, learner: Learner, card_id: str) -> StoredCard:
+        for card in await self._store.reviews.deck(learner.id, learner.language).cards():
+            if card.id == card_id and await self._still_learning(learner, [card.word]):
+                return card
+        raise CardGone
+
+    async def _still_learning(self, learner: Learner, words: list[str]) -> list[str]:
+        records = await self._store.words.records(learner.id, learner.language, words)
+        return [word for word, record in records.items() if record.status == "learning"]
+
+    async def _left(self, learner: Learner) -> int:
+        today = (await self._days.today(learner)).toordinal()
+        _, left = await self._store.reviews.deck(learner.id, learner.language).due_by(today, 0)
+        return left
+
+
+def _shown(card: StoredCard, left: int) -> Card:
+    hint = hint_for(card.sentence[card.start : card.end], card.letters[: card.shown])
+    return Card(card.id, card.sentence[: card.start], hint, card.sentence[card.end :], left)

@@ -1,0 +1,123 @@
+"""Which words are due: FSRS over the words that a learner is learning."""
+
+import asyncio
+import random
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time
+from itertools import islice
+
+import fsrs
+
+from lexiboost.tutor.entries import MAX_ENTRY_LENGTH
+from lexiboost.tutor.learners import Learner
+from lexiboost.tutor.marked import MarkedText
+from lexiboost.tutor.practice.days import Days
+from lexiboost.tutor.practice.wording import counted, in_days
+from lexiboost.tutor.words import Words
+from lexiboost_inference.lexicon import Lexicon
+from lexiboost_storage import Store
+from lexiboost_storage.reviews import Plan, StoredCard
+
+NEW_WORDS_A_DAY = 20
+KNOWN_AT_DAYS = 30
+"""A word is known once FSRS expects it to be remembered for this long."""
+WINDOW = 40
+"""How many of the first due words are looked at, so that no step costs more with a longer list."""
+
+# Whole days only. A miss is put back among today's words by `record`.
+FSRS = fsrs.Scheduler(learning_steps=(), relearning_steps=())
+
+
+@dataclass(frozen=True, slots=True)
+class Due:
+    today: int
+    next_in_days: int | None
+    """Until there is something to review; None if no word is being learnt."""
+
+    @property
+    def summary(self) -> str:
+        if self.today:
+            return f"You have {counted(self.today, 'word')} to review today."
+        if self.next_in_days is None:
+            return "You have no words to review. Add some words to learn first."
+        return f"You are done for today. Your next review is {in_days(self.next_in_days)}."
+
+
+class Schedule:
+    def __init__(self, store: Store, words: Words, days: Days) -> None:
+        self._store = store
+        self._words = words
+        self._days = days
+
+    async def due(self, learner: Learner) -> Due:
+        today = await self.fit(learner)
+        deck = self._store.reviews.deck(learner.id, learner.language)
+        _, now = await deck.due_by(today, 0)
+        size, first_day = await deck.size_and_first_day()
+        waiting = (await self._store.words.counts(learner.id, learner.language))["learning"] > size
+        starts = [*([max(first_day - today, 0)] if first_day else []), *([1] if waiting else [])]
+        return Due(now, min(starts, default=None))
+
+    async def for_conversation(self, learner: Learner, count: int) -> tuple[str, ...]:
+        """Some of the words that are due."""
+        if learner.borrowed_vocabulary:
+            words = list(learner.borrowed_vocabulary.learning)
+        else:
+            today = await self.fit(learner)
+            words, _ = await self._store.reviews.deck(learner.id, learner.language).due_by(today, WINDOW)
+        return tuple(random.sample(words, min(len(words), count)))
+
+    async def fit(self, learner: Learner) -> int:
+        """Bring the schedule up to date with the learner's words and the day, whose ordinal it returns."""
+        today = (await self._days.today(learner)).toordinal()
+        deck = self._store.reviews.deck(learner.id, learner.language)
+        revision = await self._store.words.revision(learner.id, learner.language)
+        plan, stamp = await deck.plan(), f"{revision} {learner.top} {today}"
+        if not revision or plan.stamp == stamp or learner.borrowed_vocabulary:
+            return today
+        vocabulary = await self._words.vocabulary(learner)
+        scheduled, reviewed = await deck.words()
+        kept = scheduled & vocabulary.learning
+        new = []
+        if (room := NEW_WORDS_A_DAY - _begun(plan, today) - len(kept - reviewed)) > 0 and vocabulary.learning - kept:
+            since = await self._store.words.since(learner.id, learner.language, "learning")
+            new = await asyncio.to_thread(_first_to_learn, vocabulary.learning - kept, since, vocabulary.lexicon, room)
+        for card in await deck.cards():
+            if len(MarkedText.of(card.sentence, vocabulary, card.word).unknown) > card.unknown:
+                await deck.drop_card(card)
+        await deck.refit(revision, stamp, today, new, scheduled - kept)
+        return today
+
+    async def record(self, learner: Learner, card: StoredCard, rating: fsrs.Rating) -> tuple[int, bool] | None:
+        """The days until the word is due again, and whether it is well learnt. None if the card was used up."""
+        deck = self._store.reviews.deck(learner.id, learner.language)
+        now = await self._days.now(learner)
+        today = now.toordinal()
+        before, plan = await deck.memory(card.word), await deck.plan()
+        # FSRS counts full 24 hours, and a learner counts dates.
+        midnight = datetime.combine(date.fromordinal(today), time(), UTC)
+        memory, _ = FSRS.review_card(fsrs.Card.from_json(before) if before else fsrs.Card(0), rating, midnight)
+        is_miss = rating == fsrs.Rating.Again
+        due = (
+            today + (now.hour * 3600 + now.minute * 60 + now.second + 1) / 86401 if is_miss else memory.due.toordinal()
+        )
+        plan = Plan(plan.stamp, max(plan.begun_on, today), _begun(plan, today) + (before is None))
+        if not await deck.record(card, memory.to_json(), due, plan):
+            return None
+        return int(due) - today, rating == fsrs.Rating.Good and (memory.stability or 0) >= KNOWN_AT_DAYS
+
+
+def _begun(plan: Plan, today: int) -> int:
+    return plan.begun if plan.begun_on >= today else 0
+
+
+def _first_to_learn(words: Iterable[str], since: dict[str, float], lexicon: Lexicon, count: int) -> list[str]:
+    """The newest first; of those that came together, the commonest."""
+    ordered = sorted(words, key=lambda word: (-since.get(word, 0), -lexicon.zipf(word), word))
+    usable = (
+        word
+        for word in ordered
+        if len(word) <= MAX_ENTRY_LENGTH and lexicon.is_word(word) and not lexicon.is_offensive(word)
+    )
+    return list(islice(usable, count))
