@@ -118,6 +118,10 @@ class Review:
                 await deck.drop_card(card)
         return None
 
+    async def card(self, learner: Learner, card_id: str) -> Card:
+        """A card that was shown, for as long as it has no answer."""
+        return _shown(await self._find(learner, card_id), await self._left(learner))
+
     async def hint(self, learner: Learner, card_id: str) -> Card:
         """The card with one more letter, though never the last. The word then comes back sooner."""
         card = await self._find(learner, card_id)
