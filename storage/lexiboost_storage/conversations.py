@@ -12,7 +12,7 @@ from redis.asyncio import Redis
 
 from lexiboost_storage.keys import learner_key
 
-KEPT_TURNS = 40
+KEPT_TURNS = 200
 MAIN_SLOT = "main"
 
 
