@@ -8,7 +8,7 @@ import secrets
 import time
 from collections.abc import AsyncIterator, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import Literal, NamedTuple, TypeVar, cast, get_args
 
 from redis.asyncio import Redis
@@ -28,10 +28,12 @@ _DRAFT_SECONDS = 600
 _LISTS = tuple(("words", status) for status in STATUSES)
 _DATED = tuple(("since", status) for status in STATUSES)
 _RECORDS, _REVISION, _UNDO, _IMPORT = ("records",), ("revision",), ("before-import",), ("last-import",)
+_CHANGES = ("recent-changes",)
+"""The last few small changes, each with the revision that it was made to."""
 
 _PUT = """
 local place = {known = 1, learning = 2, unknown = 3}
-local status, origin, now, changed = ARGV[1], ARGV[2], ARGV[3], {}
+local status, origin, now, changed, touched = ARGV[1], ARGV[2], ARGV[3], {}, {}
 local own = {learner = true, import = true}
 for index = 5, #ARGV do
     local word = ARGV[index]
@@ -51,8 +53,15 @@ for index = 5, #ARGV do
             redis.call('ZADD', KEYS[place[status]], 0, word)
             redis.call('ZADD', KEYS[3 + place[status]], since, word)
         end
-        redis.call('SET', KEYS[8], ARGV[4])
+        touched[#touched + 1] = word
     end
+end
+if #touched > 0 then
+    local entry = (redis.call('GET', KEYS[8]) or '') .. '\\t' .. status .. '\\t' .. table.concat(touched, '\\t')
+    redis.call('SET', KEYS[8], ARGV[4])
+    redis.call('RPUSH', KEYS[9], entry)
+    redis.call('LTRIM', KEYS[9], -20, -1)
+    if #touched > 200 then redis.call('DEL', KEYS[9]) end
 end
 return changed
 """
@@ -97,7 +106,7 @@ class Words:
         """
         if not words:
             return []
-        keys = [learner_key(learner, language, *name) for name in (*_LISTS, *_DATED, _RECORDS, _REVISION)]
+        keys = [learner_key(learner, language, *name) for name in (*_LISTS, *_DATED, _RECORDS, _REVISION, _CHANGES)]
         arguments = (status or "", origin, int(time.time()), _new_revision(), *words)
         changes = self._redis.pipeline()
         changes.eval(_PUT, len(keys), *keys, *arguments)
@@ -108,6 +117,15 @@ class Words:
     async def revision(self, learner: str, language: str) -> str | None:
         """A value that changes whenever the words do."""
         return cast(str | None, await self._redis.get(revision_key(learner, language)))
+
+    async def changes(self, learner: str, language: str, revision: str) -> tuple[str, dict[str, Status | None]] | None:
+        """The present revision, and what leads to it from an earlier one. None if that is no longer remembered."""
+        reads = self._redis.pipeline()
+        reads.get(revision_key(learner, language))
+        reads.lrange(learner_key(learner, language, *_CHANGES), 0, -1)
+        present, log = await reads.execute()
+        recent = list(dropwhile(lambda change: change[0] != revision, (entry.split("\t") for entry in log)))
+        return (present, {word: status or None for _, status, *words in recent for word in words}) if recent else None
 
     async def all(self, learner: str, language: str) -> dict[Status, list[str]]:
         """Each list in alphabetical order, as they were at one moment."""
@@ -179,14 +197,16 @@ class Words:
                     if await (swap.hlen if name in (_RECORDS, _UNDO) else swap.zcard)(drafts[name]) != size:
                         return False
                 swap.multi()
-                swap.unlink(*(learner_key(learner, language, *name) for name in (*names, _IMPORT)))
+                swap.unlink(*(learner_key(learner, language, *name) for name in (*names, _IMPORT, _CHANGES)))
                 for name in written:
-                    swap.persist(drafts[name]).rename(drafts[name], learner_key(learner, language, *name))
+                    swap.persist(drafts[name])
+                    swap.rename(drafts[name], learner_key(learner, language, *name))
                 if last_import:
                     swap.set(learner_key(learner, language, *_IMPORT), last_import.id)
                 if ("words", "learning") in written:
                     want_cards(swap, learner)
-                await swap.set(revision, _new_revision()).execute()
+                swap.set(revision, _new_revision())
+                await swap.execute()
         except WatchError:
             return False
         finally:
@@ -205,7 +225,8 @@ class Words:
                 command = "HSET" if name in (_RECORDS, _UNDO) else "ZADD"
                 writes = self._redis.pipeline()
                 writes.execute_command(command, drafts[name], *(part for pair in pairs for part in pair))
-                await writes.expire(drafts[name], _DRAFT_SECONDS).execute()
+                writes.expire(drafts[name], _DRAFT_SECONDS)
+                await writes.execute()
                 sizes[name] += len(content)
 
         for chunk in _chunks(records.items()):

@@ -75,17 +75,28 @@ class Terminal:
     async def borrow_vocabulary(self, level: str | None, top: int | None, words: Path | None) -> None:
         """Put the vocabulary that the options describe, if they describe one, in place of the stored one."""
         from lexiboost.tutor.learners import words_at
+        from lexiboost.vocabulary_files import read_vocabulary
         from lexiboost_inference.lexicon import Vocabulary
+        from lexiboost_storage.words import STATUSES
 
         if level is None and top is None and words is None:
             return
         if level is not None and top is not None:
             raise SetupError("Give --level or --top, not both.")
         size = words_at(level if level is not None else top or 0)
-        known = frozenset(words.read_text().lower().split()) if words else frozenset()
-        self.learner = replace(
-            self.learner, top=size, borrowed_vocabulary=Vocabulary(self.learner.language, size, known)
-        )
+        listed = read_vocabulary(read_file(words), self.learner.language).words if words else {}
+        lists = (frozenset(word for word in listed if listed[word] == status) for status in STATUSES)
+        vocabulary = Vocabulary(self.learner.language, size, *lists)
+        self.learner = replace(self.learner, top=size, borrowed_vocabulary=vocabulary)
+
+
+def read_file(file: Path) -> bytes:
+    """A vocabulary file, unless it is too big."""
+    from lexiboost.vocabulary_files import MAX_FILE_BYTES, check_file_size
+
+    check_file_size(file.stat().st_size)
+    with file.open("rb") as stream:  # A pipe has no size.
+        return stream.read(MAX_FILE_BYTES + 1)
 
 
 def in_terminal(

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import json
+import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lexiboost.cli.terminal import AsJson, Terminal, asides, in_terminal
+from lexiboost.cli.terminal import AsJson, Terminal, asides, in_terminal, read_file
 
 if TYPE_CHECKING:
+    from lexiboost.tutor.transfer import ExportFormat
     from lexiboost.tutor.words import Change
+    from lexiboost_storage.words import Status
 
 Entries = Annotated[list[str], typer.Argument(metavar="WORD...")]
 
@@ -44,14 +49,83 @@ def remove(entries: Entries, as_json: AsJson = False) -> None:
 
 
 @app.command("list")
-def list_words(as_json: AsJson = False) -> None:
-    """List your words."""
+def list_words(
+    unknown: Annotated[bool, typer.Option("--unknown", help="List the words that you said you do not know.")] = False,
+    used: Annotated[bool, typer.Option("--used", help="List the words that you use yourself in chat.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """List the words that you know or are learning."""
 
     async def command(terminal: Terminal) -> None:
-        vocabulary = await terminal.tutor.words.vocabulary(terminal.learner)
-        for status, words in (("known", vocabulary.known), ("learning", vocabulary.learning)):
-            for word in sorted(words):
-                terminal.show(f"{word}\t{status}", word=word, status=status)
+        store, whose = terminal.tutor.store, (terminal.learner.id, terminal.learner.language)
+        stored = await store.words.all(*whose)
+        lists = {"unknown": stored["unknown"]} if unknown else {}
+        if used:
+            lists["used"] = await store.uses.page(*whose, 0, await store.uses.count(*whose))
+        line = json.JSONEncoder(ensure_ascii=False).encode if as_json else lambda fields: "\t".join(fields.values())
+        for status, words in (lists or {"known": stored["known"], "learning": stored["learning"]}).items():
+            sys.stdout.write("".join(line({"word": word, "status": status}) + "\n" for word in words))
+
+    in_terminal(command, as_json=as_json)
+
+
+@app.command("import")
+def import_file(
+    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)],
+    known: Annotated[
+        bool | None,
+        typer.Option("--known/--learning", help="For words of which the file does not say. Without it they are known."),
+    ] = None,
+    column: Annotated[str | None, typer.Option(help="The heading or number of the column to read.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Import a list, a spreadsheet, or a file from Anki, AnkiMorphs, Lute, LingQ, Kindle or Quizlet."""
+
+    async def command(terminal: Terminal) -> None:
+        status: Status | None = None if known is None else "known" if known else "learning"
+        report = await terminal.tutor.transfer.import_file(terminal.learner, read_file(file), status, column)
+        terminal.show(
+            "\n".join(report.lines()),
+            format=report.format,
+            column=report.column,
+            added={status: len(words) for status, words in report.added.items()},
+            skipped=report.skipped,
+        )
+
+    in_terminal(command, as_json=as_json)
+
+
+@app.command()
+def undo(as_json: AsJson = False) -> None:
+    """Take back the last import."""
+
+    async def command(terminal: Terminal) -> None:
+        count = await terminal.tutor.transfer.undo(terminal.learner)
+        terminal.show(f"Words taken back: {count:,}", words=count)
+
+    in_terminal(command, as_json=as_json)
+
+
+@app.command()
+def export(
+    file: Annotated[Path, typer.Argument(dir_okay=False, help="A new file: NAME.csv, or NAME.apkg for Anki.")],
+    known: Annotated[
+        bool | None,
+        typer.Option("--known/--learning", help="Only these. Without it: all in CSV, those being learnt in Anki."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Save your words, with their example sentences."""
+    if file.suffix.lower() not in (".csv", ".apkg"):
+        raise typer.BadParameter("the name must end in .csv or .apkg", param_hint="FILE")
+
+    async def command(terminal: Terminal) -> None:
+        status: Status | None = None if known is None else "known" if known else "learning"
+        kind: ExportFormat = "csv" if file.suffix.lower() == ".csv" else "anki"
+        exported = await terminal.tutor.transfer.export(terminal.learner, kind, status)
+        with file.open("xb") as stream:
+            stream.write(exported.data)
+        terminal.show(f"Words saved in {file}: {exported.words:,}", file=str(file), words=exported.words)
 
     in_terminal(command, as_json=as_json)
 

@@ -5,9 +5,7 @@ import re
 
 from lexiboost.errors import TutorError
 from lexiboost_inference.lexicon import lexicon_for
-
-MAX_ENTRY_LENGTH = 40
-MAX_ENTRY_WORDS = 5
+from lexiboost_inference.lexicon.lexicon import MAX_ENTRY_LENGTH, MAX_PHRASE_WORDS
 
 
 class Misspelt(TutorError):
@@ -24,8 +22,8 @@ async def read_entry(typed: str, language: str) -> str:
     words = entry.split()
     if not words:
         raise TutorError("Please write a word.")
-    if len(entry) > MAX_ENTRY_LENGTH or len(words) > MAX_ENTRY_WORDS:
-        raise TutorError(f"That is too long. Please write one word, or up to {MAX_ENTRY_WORDS} that go together.")
+    if len(entry) > MAX_ENTRY_LENGTH or len(words) > MAX_PHRASE_WORDS:
+        raise TutorError(f"That is too long. Please write one word, or up to {MAX_PHRASE_WORDS} that go together.")
     for word in words:
         if not lexicon.is_word(word):
             suggestions = await asyncio.to_thread(lexicon.suggest, word)

@@ -7,6 +7,7 @@ from lexiboost.tutor.entries import read_entry
 from lexiboost.tutor.gate import Gate
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.marked import MarkedText
+from lexiboost.tutor.noticing import Noticing
 from lexiboost.tutor.words import Words
 from lexiboost_inference.jobs.queue import JobQueue, Listener
 from lexiboost_inference.jobs.text import ExampleJob, ExplainJob, Length, Method
@@ -46,12 +47,19 @@ class Examples:
         self._queue = queue
         self._gate = gate
         self._words = words
+        self._noticing = Noticing(store, words)
         self._use_bank = use_bank
 
     async def write(
-        self, learner: Learner, typed: str, wishes: Wishes = PLAIN, listener: Listener | None = None
+        self,
+        learner: Learner,
+        typed: str,
+        wishes: Wishes = PLAIN,
+        listener: Listener | None = None,
+        *,
+        asked: bool = True,
     ) -> Example:
-        """A sentence with the word, which this learner has not seen before."""
+        """A sentence with the word, which this learner has not seen before. One that they `asked` for is to learn."""
         word = await read_target(typed, learner.language)
         if len(wishes.sense) > MAX_SENSE_LENGTH:
             raise TutorError("That meaning is too long. One or two words are enough.")
@@ -61,6 +69,8 @@ class Examples:
             banked = await self._from_bank(word, vocabulary, wishes, seen)
             sentence = banked or await self._new(word, vocabulary, wishes, seen, listener)
             await self._store.seen.add(learner.id, learner.language, word, sentence.text)
+            if asked:
+                await self._noticing.asked(learner, word)
         return Example(word, sentence, from_bank=banked is not None)
 
     async def explain(
@@ -71,6 +81,7 @@ class Examples:
         async with self._gate.request(learner.id):
             vocabulary = await self._words.vocabulary(learner)
             meaning = await self._queue.ask(ExplainJob(word, context[:MAX_CONTEXT_LENGTH], vocabulary), listener)
+            await self._noticing.asked(learner, word)
         return Example(word, MarkedText.of(meaning.text, vocabulary, word), from_bank=False)
 
     async def report(self, learner: Learner, sentence: str) -> None:

@@ -1,16 +1,19 @@
 """A learner's words."""
 
+import asyncio
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
+from itertools import filterfalse, islice
 
 from cachetools import LRUCache
 
 from lexiboost.errors import TutorError
 from lexiboost.tutor.entries import Misspelt, read_entry
-from lexiboost.tutor.learners import Learner
+from lexiboost.tutor.learners import MAX_TOP, Learner
 from lexiboost_inference.lexicon import Vocabulary, lexicon_for
 from lexiboost_storage import Store
-from lexiboost_storage.words import Status
+from lexiboost_storage.words import STATUSES, Status
 
 MAX_WORDS = 200_000
 MAX_TYPED_WORDS = 200
@@ -34,10 +37,19 @@ class Page:
     counts: dict[Status, int]
 
 
+@dataclass(frozen=True, slots=True)
+class UsedPage:
+    words: list[str]
+    number: int
+    pages: int
+    count: int
+
+
 class Words:
     def __init__(self, store: Store) -> None:
         self._words = store.words
-        self._by_revision: LRUCache[str, Vocabulary] = LRUCache(CACHED_WORDS, getsizeof=_size)
+        self._uses = store.uses
+        self._cache: LRUCache[tuple[str, str], tuple[str, Vocabulary]] = LRUCache(CACHED_WORDS, getsizeof=_size)
 
     async def vocabulary(self, learner: Learner) -> Vocabulary:
         if learner.borrowed_vocabulary:
@@ -45,11 +57,11 @@ class Words:
         revision = await self._words.revision(learner.id, learner.language)
         if not revision:
             return Vocabulary(learner.language, learner.top)
-        if not (vocabulary := self._by_revision.get(revision)):
-            lists = await self._words.all(learner.id, learner.language)
-            known, learning, unknown = (frozenset(lists[status]) for status in ("known", "learning", "unknown"))
-            vocabulary = Vocabulary(learner.language, learner.top, known, learning, unknown)
-            self._by_revision[revision] = vocabulary
+        cached = self._cache.get((learner.id, learner.language))
+        if not cached or cached[0] != revision:
+            cached = (cached and await self._caught_up(learner, *cached)) or (revision, await self._read_all(learner))
+            self._cache[learner.id, learner.language] = cached
+        vocabulary = cached[1]
         return vocabulary if vocabulary.top == learner.top else replace(vocabulary, top=learner.top)
 
     async def add(self, learner: Learner, typed: str, status: Status = "known") -> Change:
@@ -82,6 +94,26 @@ class Words:
         words = await self._words.page(learner.id, learner.language, status, number * PAGE_SIZE, PAGE_SIZE)
         return Page(words, number, pages, counts)
 
+    async def used_page(self, learner: Learner, number: int = 0) -> UsedPage:
+        """The words that the learner writes or says themselves, the most used first. The rest they only recognise."""
+        count = await self._uses.count(learner.id, learner.language)
+        pages = max(-(-count // PAGE_SIZE), 1)
+        number = min(max(number, 0), pages - 1)
+        words = await self._uses.page(learner.id, learner.language, number * PAGE_SIZE, PAGE_SIZE)
+        return UsedPage(words, number, pages, count)
+
+    async def to_sort(self, learner: Learner, count: int = 25) -> list[str]:
+        """The most frequent words that neither their level nor their lists have a say on."""
+        return await asyncio.to_thread(_unsorted, await self.vocabulary(learner), count)
+
+    async def sort(self, learner: Learner, shown: Collection[str], known: Collection[str]) -> None:
+        """Of the words shown, some are known, and the rest are not shown again."""
+        normalise = lexicon_for(learner.language).normalise
+        ticked = set(map(normalise, known))
+        await self._words.put(learner.id, learner.language, ticked, "known")
+        # Not as the learner's own word on them, or they could never be learnt by use or become words to learn.
+        await self._words.put(learner.id, learner.language, set(map(normalise, shown)) - ticked, "unknown", "question")
+
     async def complete_listed(self, learner: Learner, prefix: str, limit: int = 25) -> list[str]:
         """The learner's own entries that start this way."""
         start = lexicon_for(learner.language).normalise(prefix)
@@ -90,6 +122,21 @@ class Words:
     def complete(self, learner: Learner, prefix: str, limit: int = 25) -> list[str]:
         """Words of the language that start this way."""
         return lexicon_for(learner.language).complete(prefix, limit)
+
+    async def _read_all(self, learner: Learner) -> Vocabulary:
+        lists = await self._words.all(learner.id, learner.language)
+        return Vocabulary(learner.language, learner.top, *(frozenset(lists[status]) for status in STATUSES))
+
+    async def _caught_up(self, learner: Learner, revision: str, old: Vocabulary) -> tuple[str, Vocabulary] | None:
+        """Most changes are of a word or two, and need not cost a read of 50,000."""
+        if not (found := await self._words.changes(learner.id, learner.language, revision)):
+            return None
+        present, changes = found
+        lists = []
+        for status, words in zip(STATUSES, (old.known, old.learning, old.unknown), strict=True):
+            differing = {word for word, new in changes.items() if (new == status) != (word in words)}
+            lists.append(words ^ differing if differing else words)
+        return present, Vocabulary(old.language, old.top, *lists)
 
 
 async def _read_entries(typed: str, language: str) -> Change:
@@ -108,5 +155,13 @@ async def _read_entries(typed: str, language: str) -> Change:
     return change
 
 
-def _size(vocabulary: Vocabulary) -> int:
+def _unsorted(vocabulary: Vocabulary, count: int) -> list[str]:
+    lexicon = vocabulary.lexicon
+    beyond = (word for first in range(vocabulary.top + 1, MAX_TOP, 500) for word in lexicon.ranked(first, first + 499))
+    fresh = (word for word in beyond if not vocabulary.listed(word) and vocabulary.status(word) == "unknown")
+    return [lexicon.written(word) for word in islice(filterfalse(lexicon.is_sensitive, fresh), count)]
+
+
+def _size(cached: tuple[str, Vocabulary]) -> int:
+    _, vocabulary = cached
     return 10 + len(vocabulary.known) + len(vocabulary.learning) + len(vocabulary.unknown)

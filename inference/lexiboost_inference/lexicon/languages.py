@@ -25,7 +25,7 @@ def _pairs(text: str) -> dict[str, str]:
     return dict(pair.split("=") for pair in text.split())
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
@@ -36,13 +36,15 @@ LANGUAGES = {
         capitalised_words=("i",),
         endings=("n't", "'s", "'re", "'ve", "'ll", "'d", "'m"),
         contractions=_pairs("can't=can cannot=can won't=will shan't=shall ain't=be"),
-        particles=_words("about apart around aside away back down forward in off on out over through together up"),
+        particles=word_set("about apart around aside away back down forward in off on out over through together up"),
     ),
     "de": Language(
         "German",
         capitalises_nouns=True,
         endings=("'s",),
-        particles=_words("ab an auf aus bei ein fern fest her hin los mit nach statt teil um vor weg weiter zu zurück"),
+        particles=word_set(
+            "ab an auf aus bei ein fest her hin los mit nach statt teil um vor weg weiter zu zurück"
+        ),
     ),
     "es": Language(
         "Spanish",

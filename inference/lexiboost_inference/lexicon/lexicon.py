@@ -7,8 +7,10 @@ from lexiboost_inference.lexicon.splitting import Word, normalise, split_words, 
 from lexiboost_inference.lexicon.table import Entry, Kind, Table, Tone
 
 MAX_PHRASE_WORDS = 5
+MAX_ENTRY_LENGTH = 40
 _CACHED_WORDS = 50_000
 _RAREST_SUGGESTION = 2.0
+_FAR_COMMONER = 1.5
 
 
 class Lexicon:
@@ -77,6 +79,10 @@ class Lexicon:
         entry = self._find(normalise(word))
         return entry is not None and entry.kind == Kind.NAME
 
+    def is_foreign(self, word: str) -> bool:
+        """Whether it is in this language's dictionary, but far more common in another language."""
+        return any(entry and entry.commoner_abroad for entry in self._entries(word))
+
     def is_offensive(self, word: str) -> bool:
         """Whether it is a swear word, a slur or sexual slang, or is a text that holds one."""
         return any(entry and entry.tone == Tone.OFFENSIVE for entry in self._entries(word))
@@ -100,6 +106,17 @@ class Lexicon:
             return []
         count = max(map(len, choices), default=0)
         return [" ".join(near[min(place, len(near) - 1)] for near in choices) for place in range(count)]
+
+    def likelier_spelling(self, word: str) -> str | None:
+        """A far commoner word that is one slip away, and may be what was meant: "from" for "fro"."""
+        from rapidfuzz import process
+        from rapidfuzz.distance import OSA
+
+        word = normalise(word)
+        least = self.zipf(word) + _FAR_COMMONER
+        found = process.extract(word, self._common_spellings, scorer=OSA.distance, score_cutoff=1, limit=None)
+        rivals = (rival for rival, _, _ in found if self.lemma(rival) != self.lemma(word))
+        return next((rival for rival in rivals if self.zipf(rival) >= least), None)
 
     def complete(self, prefix: str, limit: int = 25) -> list[str]:
         """Lemmas that start so, most frequent first."""
@@ -169,6 +186,10 @@ class Lexicon:
 
         scored = sorted((doubt(words[index], edits), words[index]) for _, edits, index in found if words[index] != word)
         return [candidate for score, candidate in scored if score < scored[0][0] + 3]
+
+    @cached_property
+    def _common_spellings(self) -> list[str]:
+        return self._table.spellings(_RAREST_SUGGESTION + _FAR_COMMONER)
 
     @cached_property
     def _spellings(self) -> tuple[list[str], list[str]]:

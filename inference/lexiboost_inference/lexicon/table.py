@@ -18,7 +18,8 @@ _BUILDER = Path(__file__).parent / "building"
 _SCHEMA = """
 PRAGMA journal_mode = OFF;
 CREATE TABLE words (
-    word TEXT PRIMARY KEY, lemma TEXT, other_lemmas TEXT, rank INTEGER, zipf INTEGER, kind INTEGER, tone INTEGER
+    word TEXT PRIMARY KEY, lemma TEXT, other_lemmas TEXT,
+    rank INTEGER, zipf INTEGER, kind INTEGER, tone INTEGER, commoner_abroad INTEGER
 ) WITHOUT ROWID;
 CREATE TABLE lemmas (lemma TEXT PRIMARY KEY, rank INTEGER, forms TEXT, shared_forms TEXT) WITHOUT ROWID;
 CREATE INDEX ranking ON lemmas (rank) WHERE rank IS NOT NULL;
@@ -53,6 +54,7 @@ class Entry(NamedTuple):
     zipf: float
     kind: Kind
     tone: Tone
+    commoner_abroad: bool
 
 
 class Family(NamedTuple):
@@ -73,8 +75,8 @@ class Table:
         # Half of a surrogate pair cannot be sent to SQLite, and is in no word.
         if not word.isprintable():
             return None
-        for _, lemma, others, rank, zipf, kind, tone in self._ask("SELECT * FROM words WHERE word = ?", word):
-            return Entry(word, (lemma or word, *others.split()), rank, zipf / 100, Kind(kind), Tone(tone))
+        for _, lemma, others, rank, zipf, kind, tone, abroad in self._ask("SELECT * FROM words WHERE word = ?", word):
+            return Entry(word, (lemma or word, *others.split()), rank, zipf / 100, Kind(kind), Tone(tone), bool(abroad))
         return None
 
     def family(self, lemma: str) -> Family | None:
@@ -120,17 +122,16 @@ class Table:
 def write_table(path: Path, entries: Iterable[Entry], families: Iterable[Family]) -> None:
     with closing(sqlite3.connect(path)) as database, database:
         database.executescript(_SCHEMA)
-        database.executemany(
-            "INSERT INTO words VALUES (?, ?, ?, ?, ?, ?, ?)",
-            (
-                (word, lemma if lemma != word else "", " ".join(others), rank, round(zipf * 100), int(kind), int(tone))
-                for word, (lemma, *others), rank, zipf, kind, tone in entries
-            ),
-        )
+        database.executemany("INSERT INTO words VALUES (?, ?, ?, ?, ?, ?, ?, ?)", map(_row, entries))
         database.executemany(
             "INSERT INTO lemmas VALUES (?, ?, ?, ?)",
             ((lemma, rank, " ".join(forms), " ".join(shared)) for lemma, rank, forms, shared in families),
         )
+
+
+def _row(entry: Entry) -> tuple[object, ...]:
+    word, (lemma, *others), rank, zipf, *flags = entry
+    return word, lemma if lemma != word else "", " ".join(others), rank, round(zipf * 100), *map(int, flags)
 
 
 def _starting(prefix: str) -> tuple[str, str]:

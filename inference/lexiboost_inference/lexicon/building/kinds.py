@@ -25,6 +25,10 @@ class Kinds:
         self._frequency = frequency
         abroad = {other: Frequencies(other, rarest=1e-7) for other in _NEIGHBOURS if other != language}
         self._abroad = list(abroad.values())
+        self._common_abroad: dict[str, float] = {}
+        for other in self._abroad:
+            for word in other.at_least(3e-6):
+                self._common_abroad[word] = max(other(word), self._common_abroad.get(word, 0))
         self._english = abroad.get("en", frequency)
         self._listed = dict.fromkeys(listed_here("ordinary", language), Kind.WORD)
         self._listed |= dict.fromkeys(listed_here("marginal", language), Kind.MARGINAL)
@@ -43,6 +47,11 @@ class Kinds:
         if self._is_name(lemma, inflected, travels):
             return Kind.NAME
         return Kind.MARGINAL if self._is_marginal(lemma, inflected, travels) else Kind.WORD
+
+    def is_commoner_abroad(self, word: str) -> bool:
+        """Dictionaries of English list "casa" and "pero", but whoever writes them is seldom writing English."""
+        own = self._frequency(word)
+        return own < 3e-5 and word in self._common_abroad and self._common_abroad[word] > 15 * own
 
     def _is_name(self, word: str, inflected: float, travels: bool) -> bool:
         if inflected > 0.13:

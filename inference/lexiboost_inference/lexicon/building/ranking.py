@@ -46,7 +46,7 @@ def build_table(language: str, path: Path) -> None:
                 kind = Kind.WORD_OR_NAME
             elif lemmas[0] not in dictionary.lower_case:
                 kind = Kind.CAPITALISED_NOUN
-        return Entry(word, lemmas, rank, zipf, kind, tone)
+        return Entry(word, lemmas, rank, zipf, kind, tone, classify.is_commoner_abroad(word))
 
     families = (Family(lemma, ranks.get(lemma), tuple(forms[lemma]), tuple(shared[lemma])) for lemma in sorted(forms))
     write_table(path, map(entry, words), families)
