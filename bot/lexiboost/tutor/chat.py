@@ -61,6 +61,19 @@ class Chat:
             await self._noticing.wrote(learner, text, conversation.turns, message_id, source)
             return reply
 
+    async def amend(
+        self, learner: Learner, heard: str, meant: str, listener: Listener | None = None
+    ) -> MarkedText | None:
+        """Put right what was misheard in the learner's last turn, and answer it anew. None if the talk has moved on."""
+        async with self._gate.request(learner.id):
+            conversation = await self._store.conversations.get(learner.id, learner.chat_slot)
+            turns = conversation.turns[:-1]
+            last = " ".join(turns[-1].text.split()) if turns else ""
+            if not heard or heard == meant.strip() or heard not in last:
+                return None
+            amended = StoredTurn("learner", last.replace(heard, meant.strip(), 1))
+            return await self._take_turn(learner, replace(conversation, turns=(*turns[:-1], amended)), listener)
+
     async def simplify(self, learner: Learner, text: str, listener: Listener | None = None) -> MarkedText:
         """Say one of the tutor's replies again more simply, and lower the learner's stretch."""
         async with self._gate.request(learner.id):

@@ -43,10 +43,12 @@ class Learners:
         self.languages = {code: supported_languages()[code] for code in settings.languages}
         """The names of the languages on offer, by code. The first is the default."""
 
-    async def get(self, learner_id: str | int) -> Learner:
-        """A newcomer gets the defaults, and nothing is stored for them."""
+    async def get(self, learner_id: str | int, language: str | None = None) -> Learner:
+        """A newcomer gets the defaults, and nothing is stored for them. `language` stands in for the one they chose."""
         profile = await self._store.profiles.get(str(learner_id))
-        language = profile.language if profile.language in self.languages else next(iter(self.languages))
+        if language and language not in self.languages:
+            raise TutorError("I do not have that language any more.")
+        language = language or (profile.language if profile.language in self.languages else next(iter(self.languages)))
         return Learner(
             id=str(learner_id),
             language=language,

@@ -1,5 +1,7 @@
 """Transcription."""
 
+from collections.abc import Awaitable, Callable
+
 from lexiboost.errors import TutorError
 from lexiboost.tutor.gate import Gate
 from lexiboost.tutor.learners import Learner
@@ -13,12 +15,21 @@ class Voice:
         self._gate = gate
 
     async def transcribe(
-        self, learner: Learner, audio: bytes, listener: Listener | None = None, *, language: str | None = None
+        self,
+        learner: Learner,
+        audio: bytes | Callable[[], Awaitable[bytes]],
+        listener: Listener | None = None,
+        *,
+        language: str | None = None,
     ) -> Transcript:
-        """The learner's language is expected; a `language` that is given is taken as certain."""
-        check_audio_size(len(audio))
+        """The learner's language is expected; a `language` that is given is taken as certain.
+
+        Audio that must be downloaded is fetched in the learner's turn, so that a flood holds one file in memory.
+        """
         async with self._gate.request(learner.id, "speech"):
-            job = TranscribeJob(audio, language or learner.language, detect_language=language is None)
+            data = audio if isinstance(audio, bytes) else await audio()
+            check_audio_size(len(data))
+            job = TranscribeJob(data, language or learner.language, detect_language=language is None)
             return await self._queue.ask(job, listener)
 
 
