@@ -1,0 +1,1 @@
+"""How any request is let in, answered and, if it fails, explained."""

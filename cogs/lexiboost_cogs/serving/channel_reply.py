@@ -1,0 +1,72 @@
+"""A reply in ordinary messages."""
+
+from collections import deque
+from collections.abc import Iterable
+
+import discord
+
+from lexiboost.errors import TutorError
+from lexiboost_cogs.serving.reply import Reply
+from lexiboost_cogs.views.screen import Screen
+
+NO_PINGS = discord.AllowedMentions.none()
+DMS_CLOSED = (50007, 50278)
+
+
+class ChannelReply(Reply):
+    def __init__(
+        self,
+        channel: discord.abc.Messageable,
+        source: discord.Message | None = None,
+        begun: Iterable[discord.Message] = (),
+    ) -> None:
+        """`source` is the message being answered, and `begun` what was sent for it before a restart."""
+        super().__init__()
+        self._channel = channel
+        self._source = source
+        self._begun = deque(begun)
+        self._number = 0
+        self.message = self._begun.popleft() if self._begun else None
+
+    async def _write(self, screen: Screen) -> None:
+        if not self.message:
+            self.message = await self._send(screen)
+            # A nonce that Discord has seen brings back the earlier message, as it was then.
+            if self.message.content == screen.text:
+                return
+        try:
+            await self.message.edit(
+                content=screen.text, view=screen.view(), attachments=screen.uploads(), allowed_mentions=NO_PINGS
+            )
+        except discord.NotFound:
+            self._number += 1
+            self.message = await self._send(screen)
+
+    async def _send(self, screen: Screen) -> discord.Message:
+        return await self._channel.send(
+            screen.text,
+            view=screen.view(),
+            files=screen.uploads(),
+            allowed_mentions=NO_PINGS,
+            reference=self._source and self._source.to_reference(fail_if_not_exists=False),  # type: ignore[arg-type]
+            nonce=self._source and f"{self._source.id}-{self._number}",  # type: ignore[arg-type]
+        )
+
+    def _move_on(self) -> None:
+        self._number += 1
+        self.message = self._begun.popleft() if self._begun else None
+
+
+async def open_private_reply(user: discord.User | discord.Member) -> ChannelReply:
+    """A reply by DM that is known to get through."""
+    reply = ChannelReply(user)
+    try:
+        await reply.hold()
+    except discord.HTTPException as error:
+        if error.code not in DMS_CLOSED:
+            raise
+        raise TutorError(
+            "I cannot send you a private message. Click this server's name, open Privacy Settings, "
+            "and turn on Direct Messages. Then try again."
+        ) from None
+    return reply

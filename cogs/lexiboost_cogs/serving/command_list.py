@@ -1,0 +1,75 @@
+"""Our commands in the host's tree, beside its own."""
+
+import logging
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import discord
+from discord import app_commands
+
+Command = app_commands.Command[Any, ..., Any] | app_commands.Group | app_commands.ContextMenu
+
+log = logging.getLogger(__name__)
+
+
+class CommandList:
+    def __init__(self, tree: app_commands.CommandTree[Any], disabled: Iterable[str]) -> None:
+        self._tree = tree
+        self._disabled = set(map(_key, disabled))
+        self._offered: set[str] = set()
+        self._added: dict[str, Command] = {}
+
+    def is_enabled(self, name: str) -> bool:
+        return _key(name) not in self._disabled
+
+    def add(self, command: Command, rename: str | None = None) -> None:
+        """Add a command that is not disabled. If the host has its name, it gets another."""
+        key = _key(command.name)
+        self._offered.add(key)
+        if isinstance(command, app_commands.Group):
+            for part in command.commands:
+                self._offered.add(_key(part.qualified_name))
+                if not self.is_enabled(part.qualified_name):
+                    command.remove_command(part.name)
+        if not self.is_enabled(key) or (isinstance(command, app_commands.Group) and not command.commands):
+            return
+        command.name = rename or command.name
+        if self._tree.get_command(command.name, type=_type(command)):
+            is_menu = isinstance(command, app_commands.ContextMenu)
+            command.name = f"{command.name} (Lexiboost)" if is_menu else f"lexiboost-{key}"
+            log.info("The bot has a command named %s already, so ours is %s", key, command.name)
+        try:
+            self._tree.add_command(command)
+            self._added[key] = command
+        except (app_commands.CommandLimitReached, app_commands.CommandAlreadyRegistered) as error:
+            log.warning("Left out %s: %s", command.name, error)
+
+    def warn_of_unknown_names(self) -> None:
+        if unknown := self._disabled - self._offered:
+            names, choices = ", ".join(sorted(unknown)), ", ".join(sorted(self._offered))
+            log.warning("LEXIBOOST_DISABLED_COMMANDS has %s, but the commands are %s", names, choices)
+
+    def remove_all(self) -> None:
+        for command in self._added.values():
+            if self._tree.get_command(command.name, type=_type(command)) is command:
+                self._tree.remove_command(command.name, type=_type(command))
+
+    def typed_as(self, name: str) -> str | None:
+        """How a learner finds one of our commands on this bot, as markup; None if it is not there."""
+        first, _, part = name.partition(" ")
+        if isinstance(menu := self._added.get(_key(name)), app_commands.ContextMenu):
+            return f"**{menu.name}**"
+        command = self._added.get(first)
+        if not command or (part and isinstance(command, app_commands.Group) and not command.get_command(part)):
+            return None
+        return f"`/{command.name} {part}`" if part else f"`/{command.name}`"
+
+
+def _key(name: str) -> str:
+    """The name in settings: `vocab-import`, `can-i-read-this`."""
+    return "-".join(re.findall(r"[a-z0-9]+", name.lower()))
+
+
+def _type(command: Command) -> discord.AppCommandType:
+    return command.type if isinstance(command, app_commands.ContextMenu) else discord.AppCommandType.chat_input

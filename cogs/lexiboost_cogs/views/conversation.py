@@ -1,0 +1,54 @@
+"""The tutor's turns, and the learner's spoken ones."""
+
+from lexiboost.tutor.learners import Learner
+from lexiboost.tutor.marked import MarkedText
+from lexiboost_cogs.views.controls import ROW_WIDTH, Action, button
+from lexiboost_cogs.views.examples import marked_words, word_controls
+from lexiboost_cogs.views.markup import ITALIC, MESSAGE_LIMIT, QUOTE, escape, marked, note, paginate, styled
+from lexiboost_cogs.views.screen import Screen
+from lexiboost_inference.jobs.speech import Transcript
+
+HEARD = note("🎤 ")
+TRANSCRIPT_PAGE = MESSAGE_LIMIT - 150
+NO_SPEECH = Screen("I heard no speech. Please try again.")
+TURN, ASIDE = "turn", "aside"
+"""Whether a transcript is part of the conversation."""
+
+
+def reply_screen(
+    learner: Learner, reply: MarkedText, small_print: str = "", *, audible: bool, to_typed: int | None = None
+) -> Screen:
+    """`to_typed` is the id of the written message that is being answered."""
+    words = marked_words([reply])
+    helps = [button("Simpler", Action.SIMPLER, learner)]
+    if words:
+        helps.insert(0, button("Meaning", Action.MEANING, learner))
+    if audible:
+        helps.append(button("Listen", Action.LISTEN, learner))
+    if to_typed:
+        helps.append(button("Check", Action.CHECK, learner, to_typed, emoji="✏️"))
+    links = word_controls(learner, words)
+    rows = [[*links, *helps]] if len(words) + len(helps) <= ROW_WIDTH else [links, helps]
+    return Screen(marked(reply) + (f"\n{note(small_print)}" if small_print else ""), rows)
+
+
+def transcript_screens(learner: Learner, transcript: Transcript, role: str) -> list[Screen]:
+    """Each page can be edited by itself."""
+    text = styled(transcript.text, ((start, end, ITALIC) for start, end in transcript.doubtful))
+    pages = paginate(text, TRANSCRIPT_PAGE)
+    screens = []
+    for number, page in enumerate(pages, 1):
+        heading = "I heard:" if len(pages) == 1 else f"I heard ({number} of {len(pages)}):"
+        doubt = f"\n{note('I am not sure of the *leaning* words.')}" if ITALIC in page.replace("\\*", "") else ""
+        screens.append(_transcript_screen(learner, f"{HEARD}{heading}\n{QUOTE}{page}{doubt}", role))
+    return screens
+
+
+def edited_transcript_screen(learner: Learner, text: str, role: str) -> Screen:
+    return _transcript_screen(learner, f"{HEARD}Edited by <@{learner.id}>:\n{QUOTE}{escape(text).strip()}", role)
+
+
+def _transcript_screen(learner: Learner, text: str, role: str) -> Screen:
+    return Screen(
+        text, [[button("Edit", Action.EDIT, learner, role), button("Check", Action.CHECK, learner, emoji="✏️")]]
+    )

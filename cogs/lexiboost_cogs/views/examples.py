@@ -1,0 +1,77 @@
+"""Example sentences, meanings, and the way to them from any marked word."""
+
+from collections.abc import Iterable, Sequence
+
+from discord import ButtonStyle
+
+from lexiboost.tutor.examples import Example, Wishes
+from lexiboost.tutor.learners import Learner
+from lexiboost.tutor.marked import MarkedText
+from lexiboost_cogs.views.controls import ROW_WIDTH, Action, Control, button, menu
+from lexiboost_cogs.views.markup import bold, escape, marked, note
+from lexiboost_cogs.views.screen import Screen
+from lexiboost_inference.lexicon.lexicon import MAX_ENTRY_LENGTH
+
+SENSE = "Meaning you asked for: "
+
+
+def example_screen(
+    learner: Learner, examples: Sequence[Example], wishes: Wishes, *, shareable: bool, audible: bool
+) -> Screen:
+    word = examples[0].word
+    lines = [marked(example.sentence) for example in examples]
+    if wishes.sense:
+        lines.append(note(SENSE + escape(wishes.sense)))
+    reading = [
+        button("Another", Action.ANOTHER, learner, word, wishes.length, len(examples), style=ButtonStyle.primary),
+        button("Meaning", Action.MEANING, learner, word),
+    ]
+    deciding = [
+        button("I know this word", Action.KNOW, learner, word),
+        button("Learn this word", Action.LEARN, learner, word),
+    ]
+    if audible:
+        reading.append(button("Listen", Action.LISTEN, learner))
+    if shareable:
+        reading.append(button("Share", Action.SHARE, learner))
+    # A sentence that was written to the learner's own hint is never in the bank.
+    if wishes.suit_everyone:
+        deciding.append(button("Report", Action.REPORT, learner))
+    words = word_controls(learner, marked_words(example.sentence for example in examples))
+    return Screen("\n".join(lines), [reading, deciding, words])
+
+
+def meaning_screen(learner: Learner, meanings: Sequence[Example], *, audible: bool) -> Screen:
+    words = word_controls(learner, marked_words(meaning.sentence for meaning in meanings))
+    return Screen(
+        "\n".join(map(meaning_line, meanings)), [words, [button("Listen", Action.LISTEN, learner)] if audible else []]
+    )
+
+
+def meaning_line(meaning: Example) -> str:
+    """An explanation is headed by its word, unless it holds the word itself."""
+    if any(mark.kind == "target" for mark in meaning.sentence.marks):
+        return marked(meaning.sentence)
+    return f"{bold(meaning.word)}: {marked(meaning.sentence)}"
+
+
+def suggestion_screen(learner: Learner, suggestions: list[str]) -> Screen:
+    choices = [button(word, Action.EXAMPLE, learner, word) for word in suggestions[:ROW_WIDTH] if _fits(word)]
+    return Screen("I do not know that word. Do you mean one of these?", [choices])
+
+
+def marked_words(texts: Iterable[MarkedText]) -> list[str]:
+    """The words that are new or being learnt, once each."""
+    return list(dict.fromkeys(mark.word.lower() for text in texts for mark in text.marks if mark.kind != "target"))
+
+
+def word_controls(learner: Learner, words: list[str]) -> list[Control]:
+    """One row that leads from each word to an example."""
+    words = list(filter(_fits, words))
+    if len(words) > ROW_WIDTH:
+        return [menu("See an example for…", Action.EXAMPLE, learner, {word: word for word in words})]
+    return [button(word, Action.EXAMPLE, learner, word, emoji="🔎") for word in words]
+
+
+def _fits(word: str) -> bool:
+    return len(word) <= MAX_ENTRY_LENGTH

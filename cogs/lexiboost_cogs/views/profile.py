@@ -1,0 +1,57 @@
+"""Choosing a level, a language and a stretch."""
+
+from lexiboost.tutor.learners import MAX_STRETCH, Learner
+from lexiboost.tutor.practice.wording import counted
+from lexiboost_cogs.views.controls import Action, Control, button, menu
+from lexiboost_cogs.views.markup import note
+from lexiboost_cogs.views.screen import Screen
+from lexiboost_inference.lexicon import LEVELS
+
+LEVEL_NAMES = dict(
+    zip(
+        LEVELS,
+        ["I am new", "I know a little", "I can talk", "I talk well", "I talk very well", "I know almost all"],
+        strict=True,
+    )
+)
+LEVEL_LABELS = {level: f"{level} · {LEVEL_NAMES[level]} · {top:,} words" for level, top in LEVELS.items()}
+
+
+def welcome_screen(learner: Learner) -> Screen:
+    text = f"👋 Welcome! I use the {learner.top:,} most common words for now. Is that too easy, or too hard?"
+    return Screen(text, _level_rows(learner))
+
+
+def level_screen(learner: Learner) -> Screen:
+    text = f"Your level is **{learner.level}**. I use the {learner.top:,} most common words, and your own words."
+    return Screen(text, _level_rows(learner))
+
+
+def _level_rows(learner: Learner) -> list[list[Control]]:
+    current = learner.level if learner.has_chosen_level and learner.top in LEVELS.values() else None
+    return [
+        [menu("Choose your level", Action.LEVEL, learner, LEVEL_LABELS, current=current)],
+        [button("Find my level", Action.START, learner)],
+    ]
+
+
+def language_screen(learner: Learner, languages: dict[str, str]) -> Screen:
+    text = f"You are learning **{languages[learner.language]}**."
+    if len(languages) == 1:
+        return Screen(f"{text} It is the only language that I have here.")
+    choice = menu("Choose a language", Action.LANGUAGE, learner, languages, current=learner.language)
+    return Screen(f"{text}\n{note('Each language has its own level and words.')}", [[choice]])
+
+
+def stretch_screen(learner: Learner) -> Screen:
+    labels = {str(stretch): _new_words(stretch).capitalize() for stretch in range(MAX_STRETCH + 1)}
+    choice = menu("How many new words?", Action.STRETCH, learner, labels, current=str(learner.stretch))
+    return Screen(stretch_sentence(learner.stretch), [[choice]])
+
+
+def stretch_sentence(stretch: int) -> str:
+    return f"When we talk, I use **{_new_words(stretch)}** in each message."
+
+
+def _new_words(stretch: int) -> str:
+    return f"up to {counted(stretch, 'new word')}" if stretch else "no new words"

@@ -1,0 +1,83 @@
+"""A learner's own words."""
+
+from collections.abc import Iterable
+
+from discord import ButtonStyle
+
+from lexiboost.tutor.learners import Learner
+from lexiboost.tutor.transfer import ImportReport
+from lexiboost.tutor.words import Change, Page, UsedPage
+from lexiboost_cogs.views.controls import Action, button, menu
+from lexiboost_cogs.views.markup import HEADING, QUOTE, bold, escape, listed, note
+from lexiboost_cogs.views.screen import Screen
+from lexiboost_storage.words import Status
+
+STATUS_LABELS: dict[Status, str] = {"learning": "Learning", "known": "I know", "unknown": "I do not know"}
+USED = "used"
+SHELF_LABELS: dict[str, str] = dict([*STATUS_LABELS.items(), (USED, "I use")])
+HEADINGS = {
+    USED: "Words you write or say",
+    "learning": "Words you are learning",
+    "known": "Words you know",
+    "unknown": "Words you do not know",
+}
+SHOWN_SKIPPED = 8
+BETWEEN = " · "
+NONE = "none"
+
+
+def list_screen(learner: Learner, shelf: str, page: Page | UsedPage, counts: dict[str, int]) -> Screen:
+    """`shelf` is a status, or `USED`; `counts` has the size of each."""
+    lines = [HEADING + HEADINGS[shelf], BETWEEN.join(map(escape, page.words)) or "There are no words here yet."]
+    if shelf == "known":
+        lines.append(note(f"You also know the {learner.top:,} most common words, from your level."))
+    tabs = [
+        button(
+            f"{label} ({counts[name]:,})",
+            Action.LIST,
+            learner,
+            name,
+            style=ButtonStyle.primary if name == shelf else ButtonStyle.secondary,
+        )
+        for name, label in SHELF_LABELS.items()
+    ]
+    if page.pages == 1:
+        return Screen("\n".join(lines), [tabs])
+    lines.append(note(f"Page {page.number + 1:,} of {page.pages:,}"))
+    turning = [
+        button("Back", Action.PAGE, learner, shelf, page.number - 1, disabled=page.number == 0),
+        button("Next", Action.PAGE, learner, shelf, page.number + 1, disabled=page.number + 1 == page.pages),
+    ]
+    return Screen("\n".join(lines), [tabs, turning])
+
+
+def ticking_screen(learner: Learner, words: list[str], small_print: str, action: Action, *arguments: str) -> Screen:
+    """Its handler gets the places, from 0, of the words that were chosen."""
+    lines = [f"{HEADING}Which of these words do you know?", QUOTE + BETWEEN.join(map(escape, words)), note(small_print)]
+    labels = {str(place): word for place, word in enumerate(words)}
+    ticks = menu("Choose all that you know, then close the list", action, learner, labels, *arguments, several=True)
+    return Screen("\n".join(lines), [[ticks], [button("I know none", action, learner, *arguments, NONE)]])
+
+
+def ticked(places: Iterable[str]) -> set[int]:
+    return {int(place) for place in places if place != NONE}
+
+
+def change_screen(change: Change, status: Status | None) -> Screen:
+    """What became of typed words. A status of None means that they were removed."""
+    lines = (
+        [f"{HEADINGS[status] if status else 'I took these off your list'}: {listed(change.words)}."]
+        if change.words
+        else []
+    )
+    for entry, suggestions in list(change.skipped.items())[:SHOWN_SKIPPED]:
+        advice = f"Do you mean {' or '.join(map(bold, suggestions[:3]))}?" if suggestions else "Please check it."
+        lines.append(f"I do not know “{escape(entry[:50])}”. {advice}")
+    if rest := list(change.skipped)[SHOWN_SKIPPED:]:
+        lines.append(f"I also do not know: {listed(rest)}.")
+    return Screen("\n".join(lines))
+
+
+def import_screen(learner: Learner, report: ImportReport) -> Screen:
+    undo = [button("Undo", Action.UNDO, learner, report.id)] if report.id else []
+    return Screen("\n".join(escape(line[:200]) for line in report.lines()), [undo])

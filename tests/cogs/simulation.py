@@ -1,0 +1,55 @@
+"""Playing Discord's users through simcord."""
+
+import base64
+from contextlib import asynccontextmanager
+
+import simcord
+
+from lexiboost.client import LexiboostBot
+
+VOICE_MESSAGE = 1 << 13
+PATIENCE_SECONDS = 300
+
+
+@asynccontextmanager
+async def simulate(bot):
+    async with simcord.run(bot, settle_timeout=PATIENCE_SECONDS) as env:
+        yield env
+
+
+async def restart(env):
+    await env.bot.unload_extension("lexiboost_cogs")
+    await env.restart_bot(LexiboostBot(env.bot.lexiboost_tutor))
+
+
+def post(env, author, channel, text="", **fields):
+    """Send a message without waiting for the bot."""
+    return env.backend.create_message(channel.id, author.id, text, **fields)
+
+
+def voice(env, channel, audio, seconds=3.0):
+    """The fields of a voice message."""
+    [file] = env.backend.store_attachments(channel.id, [("voice-message.ogg", audio)])
+    waveform = base64.b64encode(bytes(40 + 37 * point % 160 for point in range(48))).decode()
+    recording = {"content_type": "audio/ogg", "duration_secs": seconds, "waveform": waveform}
+    return {"attachments": [file | recording], "flags": VOICE_MESSAGE}
+
+
+def upload(env, channel, name, data):
+    return {"attachments": env.backend.store_attachments(channel.id, [(name, data)])}
+
+
+def forward_of(message):
+    return {"reference": {"type": 1, "channel_id": str(message.channel.id), "message_id": str(message.id)}}
+
+
+def answers(channel, message):
+    """The bot's replies to a message."""
+    replies = (later for later in channel.history() if later.author.bot and later.reference)
+    return [reply for reply in replies if reply.reference.message_id == message.id]
+
+
+def controls(message):
+    """Each button by its label, and each menu by its placeholder."""
+    rows = getattr(message, "message", message).components
+    return {getattr(item, "label", None) or item.placeholder: item for row in rows for item in row.children}
