@@ -47,7 +47,7 @@ class Piper:
         return self._process.poll() is None
 
     def say(self, text: str) -> bytes:
-        """A WAV file of a text that is not blank."""
+        """A WAV file of a text that has a word."""
         assert self._process.stdin and self._process.stderr
         print(*text.split(), file=self._process.stdin, flush=True)
         for line in self._process.stderr:
@@ -56,6 +56,7 @@ class Piper:
                 wav = file.read_bytes()
                 file.unlink()
                 return wav
+        self._process.wait()
         raise PiperStopped
 
     def close(self) -> None:

@@ -2,17 +2,21 @@
 
 import asyncio
 import io
+import re
+import wave
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import av
+import numpy as np
 
 from lexiboost_inference.jobs.base import Job, Report, Service
-from lexiboost_inference.jobs.voice import Audio, SpeakJob
+from lexiboost_inference.jobs.voice import Audio, SpeakJob, spoken_length
 from lexiboost_inference.voice.piper import Piper
 
 SLOW_LENGTH_SCALE = 1.6
 BIT_RATE = 64_000
+LONGEST_BREATH = 240
 
 
 class WithVoice:
@@ -44,17 +48,32 @@ class WithVoice:
             self._pipers.pop(which).close()
         if which not in self._pipers:
             self._pipers[which] = Piper(job.voice, SLOW_LENGTH_SCALE if job.slow else 1.0)
-        return _as_mp3(self._pipers[which].say(job.text))
+        return _as_mp3([self._pipers[which].say(breath) for breath in breaths(job.text)])
 
 
-def _as_mp3(wav: bytes) -> Audio:
+def breaths(text: str) -> list[str]:
+    """The text in short parts, cut at punctuation if there is any: Piper's memory grows with a sentence's length."""
+    parts = [""]
+    for word in re.findall(r"\S{1,25}\s*", text):
+        room = LONGEST_BREATH // 2 if parts[-1].rstrip().endswith(tuple(".,;:!?")) else LONGEST_BREATH
+        if parts[-1] and spoken_length(parts[-1] + word) > room:
+            parts.append("")
+        parts[-1] += word
+    # Piper stops on a line that makes no sound.
+    return [part for part in parts if any(map(str.isalnum, part))]
+
+
+def _as_mp3(wavs: list[bytes]) -> Audio:
+    sound = b""
+    for wav in wavs:
+        with wave.open(io.BytesIO(wav)) as part:
+            rate = part.getframerate()
+            sound += part.readframes(part.getnframes())
+    frame = av.AudioFrame.from_ndarray(np.frombuffer(sound, np.int16)[None], format="s16", layout="mono")
+    frame.sample_rate, frame.pts = rate, 0
     mp3 = io.BytesIO()
-    samples = 0
-    with av.open(io.BytesIO(wav), "r") as source, av.open(mp3, "w", format="mp3") as target:
-        rate = source.streams.audio[0].rate
-        stream = target.add_stream("mp3", rate=rate, layout="mono", bit_rate=BIT_RATE)
-        for frame in source.decode(audio=0):
-            samples += frame.samples
-            target.mux(stream.encode(frame))
-        target.mux(stream.encode(None))
-    return Audio(mp3.getvalue(), samples / rate)
+    with av.open(mp3, "w", format="mp3") as file:
+        stream = file.add_stream("mp3", rate=rate, layout="mono", bit_rate=BIT_RATE)
+        file.mux(stream.encode(frame))
+        file.mux(stream.encode(None))
+    return Audio(mp3.getvalue(), frame.samples / rate)

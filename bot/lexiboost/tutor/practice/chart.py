@@ -93,7 +93,7 @@ def _history(canvas: _Canvas, standing: Standing, panel: Box) -> None:
 def _ticks(low: int, high: int) -> range:
     """At most five round numbers that take in both."""
     for step in (digit * 10**power for power in count() for digit in (1, 2, 5)):
-        first = max(low - 1, 0) // step * step
+        first = low // step * step
         ticks = range(first, max(high, first + 10) + step, step)
         if len(ticks) <= 5:
             return ticks

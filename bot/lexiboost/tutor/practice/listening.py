@@ -6,11 +6,13 @@ from lexiboost.errors import TutorError
 from lexiboost.tutor.gate import Gate
 from lexiboost.tutor.learners import Learner
 from lexiboost_inference.jobs.queue import JobQueue, Listener
-from lexiboost_inference.jobs.voice import Audio, SpeakJob
+from lexiboost_inference.jobs.voice import Audio, SpeakJob, spoken_length
 
 MAX_SPOKEN_LENGTH = 2000
 # The voice would read out their names, and takes what stands between double brackets for phonemes.
-SILENT = regex.compile(r"[*_~`|\\\[\]<>#\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}\p{C}]")
+SILENT = regex.compile(
+    r"[*_~`|\\\[\]<>#\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}\p{C}]|(?!\p{Latin})\p{L}"
+)
 
 
 class Listening:
@@ -25,9 +27,9 @@ class Listening:
     async def speak(self, learner: Learner, text: str, slow: bool = False, listener: Listener | None = None) -> Audio:
         if not self.has_voice(learner.language):
             raise TutorError("I have no voice for this language yet.")
-        if len(text) > MAX_SPOKEN_LENGTH:
-            raise TutorError(f"That is too long. I can read up to {MAX_SPOKEN_LENGTH:,} letters at a time.")
         spoken = " ".join(SILENT.sub(" ", text).split())
+        if spoken_length(spoken) > MAX_SPOKEN_LENGTH:
+            raise TutorError("That is too long. I can read a few sentences at a time.")
         if not any(map(str.isalnum, spoken)):
             raise TutorError("I see no words there.")
         async with self._gate.request(learner.id, "speech"):

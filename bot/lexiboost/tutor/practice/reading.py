@@ -15,8 +15,13 @@ from lexiboost_inference.lexicon.marking import is_free
 
 MAX_TEXT_LENGTH = 2_000_000
 """A long novel."""
-NOT_PROSE = re.compile(r"```.*?```|`[^`\n]+`|https?://\S+|<(?:[@#]|a?:|t:|/)[^<>\n]{1,100}>|\B@\w+", re.DOTALL)
-"""Code, links, and Discord's mentions, emoji and times."""
+NOT_PROSE = re.compile(
+    r"""```.*?``` | `[^`\n]+`                 # code
+    | \b(?:https?://|www\.)\S+                # links
+    | (?<![\w.+-])[\w.+-]*@\w[\w.-]*(?<!\.)   # e-mail addresses and @names
+    | <(?:[@\#/]|a?:|t:)[^<>\n]{1,100}>       # Discord's mentions, emoji and times""",
+    re.DOTALL | re.VERBOSE,
+)
 ADVICE = {
     0.98: "You can read this.",
     0.95: "You can read this with a little help.",

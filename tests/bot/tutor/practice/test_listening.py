@@ -14,7 +14,7 @@ async def test_speech_is_understood_at_both_speeds_without_its_marks(speech_work
         assert "weather is very nice" in (await tutor.voice.transcribe(learner, audio.mp3)).text.lower()
 
 
-@pytest.mark.parametrize("text", ["", "🙂 ...", "a" * (MAX_SPOKEN_LENGTH + 1)], ids=len)
+@pytest.mark.parametrize("text", ["", "🙂 ...", "你好", "9" * 300, "a" * (MAX_SPOKEN_LENGTH + 1)], ids=len)
 async def test_nothing_or_too_much_is_refused(alone, ana, text):
     with pytest.raises(TutorError):
         await alone.listening.speak(ana, text)

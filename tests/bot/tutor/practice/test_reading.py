@@ -6,6 +6,7 @@ from lexiboost.tutor.practice.reading import MAX_TEXT_LENGTH
 
 async def test_names_numbers_links_and_mentions_do_not_count(alone, ana):
     text = "<@123> Maria saw 12 ladders and an umbrella <:wink:9> on the ladder. https://example.org/turnip `grep`"
+    text += " www.example.org turnip@example.org @turnip"
     result = await alone.reading.measure(ana, text)
     assert (result.known, result.words, result.percent) == (5, 8, 62)
     assert result.unknown == ["ladder", "umbrella"]
