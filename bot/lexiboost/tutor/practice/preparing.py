@@ -33,7 +33,8 @@ class Preparer:
 
     async def keep_preparing(self, only: Learner | None = None) -> None:
         """Run until cancelled, for all learners or for one."""
-        while True:
+        # On Python 3.11 a cancellation is swallowed if it comes just as redis-py finishes a send.
+        while (task := asyncio.current_task()) and not task.cancelling():
             try:
                 if await (self.prepare_one(only, self._queue.ask_when_idle) if only else self._serve_queue()):
                     continue
