@@ -87,3 +87,13 @@ class SimplifyJob(Job[Sentence]):
 
     text: str
     vocabulary: Vocabulary
+
+
+@dataclass(frozen=True, slots=True)
+class CheckJob(Job[Sentence]):
+    """The learner's text with only those fixes that the model is sure of. It comes back unchanged if there are none."""
+
+    kind = "text"
+
+    text: str
+    language: str

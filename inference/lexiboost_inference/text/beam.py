@@ -18,6 +18,8 @@ CANDIDATES = 96
 MAX_TOKENS = 60
 # No token is expected to lower a draft's cost by more, so options further behind are not looked at.
 MOST_GAIN = 5.0
+# A token that is this close to the model's first choice is no strain at all.
+FREE_REGRET = 1.0
 # One line of plain prose: words, single spaces and simple punctuation, so no lists, code, links or mentions.
 PROSE = regex.compile(
     r" ?[¿¡]?(?:[\p{Lu}\p{Lo}\p{N}](?:[\p{L}\p{M}\p{N}]|['’-](?![-'’])|[,.]?+ (?![ ,.'’-])[¿¡]?|[,.!?]$)*+)?"
@@ -34,22 +36,27 @@ class Brief(Protocol):
 
 
 @dataclass(frozen=True, slots=True)
+class Effort:
+    width: int
+    margin: float
+    """A draft that falls this far behind the best is dropped."""
+    most_strain: float = math.inf
+    least_score: float = -math.inf
+
+
+@dataclass(frozen=True, slots=True)
 class Draft:
     tokens: Tokens = ()
     text: str = ""
-    log_probs: tuple[float, ...] = ()
-    regrets: tuple[float, ...] = ()
-    """How much less likely each token was than the model's own first choice."""
+    log_prob: float = 0.0
+    strain: float = 0.0
+    """How far the model was pushed from its own first choices, in nats. Nonsense shows here before anywhere else."""
     cost: float = 0.0
     finished: bool = False
 
     @property
     def score(self) -> float:
-        return sum(self.log_probs) - self.cost
-
-    @property
-    def fluency(self) -> float:
-        return sum(self.log_probs) / len(self.log_probs)
+        return self.log_prob - self.cost
 
 
 class BeamSearch:
@@ -60,16 +67,21 @@ class BeamSearch:
         self._prompt = prompt
         self._options: dict[Tokens, dict[int, float]] = {}
 
-    def run(self, brief: Brief, width: int, margin: float, start: Sequence[Draft] = (Draft(),)) -> Search[list[Draft]]:
-        """Up to `width` finished drafts. One that falls `margin` behind the best is dropped."""
-        live, finished = list(start), list[Draft]()
+    def run(self, brief: Brief, effort: Effort, start: Draft | None = None) -> Search[list[Draft]]:
+        """Finished drafts, the best first. It ends when one of them leads, or when no draft is left."""
+        live, finished = [start or Draft()], list[Draft]()
         while live and len(live[0].tokens) < MAX_TOKENS:
             yield from self._predict(live, brief)
-            best = self._best(live, brief, width - len(finished), margin)
+            best = self._best(live, brief, effort)
             finished += [draft for draft in best if draft.finished]
-            floor = max((draft.score for draft in finished), default=-math.inf) - margin
-            live = [draft for draft in best if not draft.finished and draft.score > floor]
-        return finished
+            lead = max((draft.score for draft in finished), default=-math.inf)
+            live = [draft for draft in best if not draft.finished and draft.score > lead]
+        return sorted(finished, key=lambda draft: -draft.score)
+
+    def openings(self, brief: Brief, count: int) -> Search[list[Draft]]:
+        """The best first tokens. Beams soon all share one, so runs from several find sentences that truly differ."""
+        yield from self._predict([Draft()], brief)
+        return [draft for draft in self._best([Draft()], brief, Effort(count, math.inf)) if not draft.finished]
 
     def _predict(self, drafts: list[Draft], brief: Brief) -> Search[None]:
         new = [draft for draft in drafts if draft.tokens not in self._options]
@@ -78,7 +90,7 @@ class BeamSearch:
         for draft, query, prediction in zip(new, queries, predictions, strict=True):
             self._options[draft.tokens] = dict([*prediction.top, *zip(query.probe, prediction.probed, strict=True)])
 
-    def _best(self, drafts: list[Draft], brief: Brief, count: int, margin: float) -> list[Draft]:
+    def _best(self, drafts: list[Draft], brief: Brief, effort: Effort) -> list[Draft]:
         options = [
             (draft.score + log_prob, token, draft)
             for draft in drafts
@@ -86,32 +98,28 @@ class BeamSearch:
         ]
         # Keyed by bytes, because two ways to spell one text would be two beams doing the work of one.
         best: dict[bytes, Draft] = {}
-        floor = -math.inf
+        floor = effort.least_score
         for hope, token, draft in sorted(options, key=lambda option: -option[0]):
             if hope + MOST_GAIN < floor:
                 break
             data = self._bytes((*draft.tokens, token))
-            if data not in best and (longer := self._extend(draft, token, data, brief)) and longer.score > floor:
+            if data not in best and (longer := self._extend(draft, token, brief, effort)) and longer.score > floor:
                 best[data] = longer
-                scores = heapq.nlargest(count, (draft.score for draft in best.values()))
-                floor = max(scores[0] - margin, scores[-1] if len(scores) == count else -math.inf)
-        ranked = heapq.nlargest(count, best.values(), key=lambda draft: draft.score)
+                scores = heapq.nlargest(effort.width, (draft.score for draft in best.values()))
+                floor = max(floor, scores[0] - effort.margin, scores[-1] if len(scores) == effort.width else -math.inf)
+        ranked = heapq.nlargest(effort.width, best.values(), key=lambda draft: draft.score)
         return [draft for draft in ranked if draft.score >= floor]
 
-    def _extend(self, draft: Draft, token: int, data: bytes, brief: Brief) -> Draft | None:
-        text = _prose(data) if self._tokenizer.piece(token) else None
+    def _extend(self, draft: Draft, token: int, brief: Brief, effort: Effort) -> Draft | None:
+        options, tokens = self._options[draft.tokens], (*draft.tokens, token)
+        regret = next(iter(options.values())) - options[token]
+        # Any first word is as good as another.
+        strain = draft.strain + max(regret - FREE_REGRET, 0) if draft.tokens else 0
+        text = _prose(self._bytes(tokens)) if strain <= effort.most_strain and self._tokenizer.piece(token) else None
         if text is None:
             return None
         finished = _ends_sentence(text)
-        options = self._options[draft.tokens]
-        return Draft(
-            (*draft.tokens, token),
-            text,
-            (*draft.log_probs, options[token]),
-            (*draft.regrets, next(iter(options.values())) - options[token]),
-            brief.cost(text, finished),
-            finished,
-        )
+        return Draft(tokens, text, draft.log_prob + options[token], strain, brief.cost(text, finished), finished)
 
     def _bytes(self, tokens: Tokens) -> bytes:
         return b"".join(map(self._tokenizer.piece, tokens))

@@ -12,6 +12,8 @@ from lexiboost_inference.lexicon import Vocabulary, Word, mark
 OPEN_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}'’-]*$")
 # Costs are in nats, like the log-probabilities that they are taken from.
 NAME_COST = 2.0
+# Known words joined into a new one, such as "over-the-date".
+COINAGE_COST = 6.0
 # A model that writes "car" seldom means "care", so such a beam should not push out the others.
 DOUBTFUL_PREFIX_COST = 3.0
 NEAREST_SHARE, DEAREST_SHARE, SHARE_PER_DOUBLING = 0.7, 1.6, 0.2
@@ -94,6 +96,8 @@ class WordBoost:
         return self._price(plain), word.islower() and word.isalpha()
 
     def _unmarked_price(self, word: Word) -> float:
+        if "-" in word.text and not self._lexicon.entry(self._lexicon.normalise(word.text)):
+            return COINAGE_COST
         if self._vocabulary.knows(word.text) or self._lexicon.normalise(word.text) in self.target_forms:
             return 0.0
         # The checker lets any capitalised non-word pass as a name, and a search would use that to cheat.

@@ -17,6 +17,7 @@ PARTS = {
     "4": ("adverb", "adv"),
     "5": ("adjective", "adj"),
 }
+LONGEST_GLOSS = 16
 ASIDE = re.compile(r"\([^)]*\)|`|'(?!\w)")
 
 
@@ -26,9 +27,12 @@ class Sense:
     part_of_speech: str
     gloss: str
     synonyms: tuple[str, ...]
-    examples: tuple[str, ...]
     uses: int
     """How often it occurs in WordNet's sense-tagged texts."""
+
+    @property
+    def short_gloss(self) -> str:
+        return " ".join(self.gloss.split()[:LONGEST_GLOSS]).partition(";")[0]
 
 
 def senses(word: str, lexicon: Lexicon) -> list[Sense]:
@@ -54,7 +58,7 @@ def _sense(lemma: str, kind: str, offset: str, uses: int) -> Sense:
     fields = head.split()
     synonyms = [ASIDE.sub("", word).replace("_", " ") for word in fields[4 : 4 + 2 * int(fields[3], 16) : 2]]
     definition = " ".join(ASIDE.sub("", gloss.partition('"')[0]).split()).strip(";: ")
-    return Sense(lemma, name, definition, tuple(synonyms), tuple(re.findall(r'"([^"]+)"', gloss)), uses)
+    return Sense(lemma, name, definition, tuple(synonyms), uses)
 
 
 def _lines_starting(lines: mmap.mmap, prefix: bytes) -> list[str]:

@@ -2,32 +2,44 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from lexiboost_inference.jobs.base import JobRefused
 from lexiboost_inference.jobs.text import ExampleJob, Length, Sentence
 from lexiboost_inference.text import prompts
-from lexiboost_inference.text.beam import BeamSearch, Draft
+from lexiboost_inference.text.beam import BeamSearch, Draft, Effort
 from lexiboost_inference.text.boost import Tally, WordBoost
+from lexiboost_inference.text.clues import most_telling
+from lexiboost_inference.text.dictionary import senses
 from lexiboost_inference.text.engines.base import Tokens
 from lexiboost_inference.text.length import Span
 from lexiboost_inference.text.model import Model
 from lexiboost_inference.text.paper import LexicalBoost
 from lexiboost_inference.text.repetition import Repetition
-from lexiboost_inference.text.scheduler import Search
+from lexiboost_inference.text.scheduler import Search, together
 
 STRENGTH = 12.0
 NO_TARGET_COST, LATE_TARGET_COST, SECOND_TARGET_COST = 4.0, 3.0, 8.0
-# The width and margin of each pass. The next one runs only if this one found nothing good.
-PASSES = ((4, 5.0), (8, 8.0))
-SPANS: dict[Length, Span] = {"short": Span(5, 9), "medium": Span(8, 16), "long": Span(14, 26)}
-GOOD = -1.5
+# "Shrink means to get smaller" talks about the word instead of using it.
+MENTION_COST = 8.0
+QUICK, VARIED = Effort(3, 3, most_strain=3.5), Effort(2, 3, most_strain=4.5, least_score=-16)
+# How many openings each wider pass tries, and the merit at which it is not needed.
+WIDER = ((7, -4.5), (16, -10.0))
+SLACK = 2.5
+GOOD = -4.5
+# When all else fails: a clean sentence at some strain, against a natural one with unknown words.
+STUBBORN, LENIENT, LENIENT_STRENGTH, UNKNOWN_COST = Effort(6, 8, most_strain=14), Effort(4, 6), 5.0, 16.0
+RARE_ZIPF = 2.4
+SPANS: dict[Length, Span] = {"short": Span(5, 9), "medium": Span(9, 14, 0.7), "long": Span(14, 26)}
 
 
 class ExampleBrief:
-    def __init__(self, model: Model, job: ExampleJob) -> None:
+    def __init__(self, model: Model, job: ExampleJob, strength: float, most_unknown: float) -> None:
         lexicon = job.vocabulary.lexicon
-        self.boost = WordBoost(job.vocabulary, STRENGTH if job.boost is None else job.boost, job.target)
+        self.boost = WordBoost(job.vocabulary, strength, job.target)
+        self._most_unknown = most_unknown
         self._vocabulary = job.vocabulary
+        self._mentions = set(prompts.phrasebook(lexicon.language).mentions) - self.boost.target_forms
         self._span = SPANS[job.length]
         self._repetition = Repetition(lexicon, job.avoid)
         self._spelling = LexicalBoost(model.tokenizer, [job.target])
@@ -35,9 +47,10 @@ class ExampleBrief:
     def cost(self, text: str, finished: bool) -> float:
         tally = self.boost.tally(text, finished)
         count = len(tally.words)
-        if tally.targets > 1 or (finished and not tally.targets):
+        if tally.targets > 1 or (finished and not tally.targets) or len(tally.unknown) > self._most_unknown:
             return math.inf
         cost = tally.cost + self._repetition.cost(tally.words, finished) + self._span.cost(count, finished)
+        cost += MENTION_COST * len(self._mentions.intersection([*tally.words, tally.open_word]))
         uses = self._uses(text, tally)
         if not uses:
             cost += NO_TARGET_COST + LATE_TARGET_COST * max(count + 3 - self._span.most, 0)
@@ -56,15 +69,50 @@ class ExampleBrief:
 
 
 def example(model: Model, job: ExampleJob) -> Search[Sentence]:
-    question = f"{job.target} ({job.sense})" if job.sense else job.target
-    prompt = yield from model.ask(prompts.examples(job.vocabulary.language, job.length), question)
-    search, brief = BeamSearch(model.tokenizer, prompt), ExampleBrief(model, job)
-    drafts: list[Draft] = []
-    for width, margin in PASSES:
-        drafts += yield from search.run(brief, width, margin)
-        if drafts:
-            break
+    prompt = yield from model.ask(prompts.examples(job.vocabulary.language, job.length), _question(job))
+    search = BeamSearch(model.tokenizer, prompt)
+    clean = ExampleBrief(model, job, STRENGTH, most_unknown=0)
+    if job.boost is None:
+        drafts = yield from _unstrained(search, clean)
+        runs = [(ExampleBrief(model, job, LENIENT_STRENGTH, math.inf), LENIENT), (clean, STUBBORN)]
+    else:
+        drafts, runs = [], [(ExampleBrief(model, job, job.boost, math.inf), LENIENT)]
+    if not drafts:
+        found = yield from together(search.run(brief, effort) for brief, effort in runs)
+        drafts = [draft for run in found for draft in run]
     if not drafts:
         raise JobRefused("I could not make a sentence with that word. Please try another word.")
-    best = max(drafts, key=lambda draft: draft.score)
-    return Sentence(best.text, not brief.boost.tally(best.text).unknown and best.fluency > GOOD)
+
+    def merit(draft: Draft) -> float:
+        unknown = len(clean.boost.tally(draft.text).unknown)
+        return _merit(draft) - UNKNOWN_COST * unknown
+
+    best = yield from most_telling(model, {draft.text: merit(draft) for draft in drafts}, job.target, job.vocabulary)
+    return Sentence(best, not job.sense and max(merit(draft) for draft in drafts if draft.text == best) > GOOD)
+
+
+def _unstrained(search: BeamSearch, brief: ExampleBrief) -> Search[list[Draft]]:
+    """Sentences that the model might have written unprompted. A dead end costs little, as it is soon given up."""
+    drafts = yield from search.run(brief, QUICK)
+    for count, enough in WIDER:
+        merit = max(map(_merit, drafts), default=-math.inf)
+        if merit > enough:
+            break
+        effort = replace(VARIED, least_score=max(merit - SLACK, VARIED.least_score))
+        openings = yield from search.openings(brief, count)
+        runs = yield from together(search.run(brief, effort, opening) for opening in openings)
+        drafts += [run[0] for run in runs if run]
+    best = max(drafts, key=_merit, default=None)
+    return [best] if best and _merit(best) > GOOD else drafts
+
+
+def _merit(draft: Draft) -> float:
+    return draft.score - draft.strain
+
+
+def _question(job: ExampleJob) -> str:
+    """The target, with the learner's hint or, if the model may not know the word, the dictionary's."""
+    lexicon, hint = job.vocabulary.lexicon, job.sense
+    if not hint and max(map(lexicon.zipf, [job.target, lexicon.lemma(job.target)])) < RARE_ZIPF:
+        hint = next((sense.short_gloss for sense in senses(job.target, lexicon)), "")
+    return f"{job.target} ({hint})" if hint else job.target

@@ -58,6 +58,10 @@ class History:
     def add(self, number: int, turn: Turn) -> None:
         self._turns[number] = turn
 
+    def hide(self, number: int) -> Notes:
+        self.notes = replace(self.notes, hidden=(*self.notes.hidden, number))
+        return self.notes
+
     def slide(self, limit: int = FULL_WINDOW) -> None:
         if self._length(self.notes.window) > limit:
             # The window opens with a line of the tutor's, without which the learner's answer would make no sense.

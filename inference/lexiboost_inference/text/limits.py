@@ -4,13 +4,13 @@ import math
 from typing import Any
 
 from lexiboost_inference.jobs.base import Job, JobRefused
-from lexiboost_inference.jobs.text import ExampleJob, ExplainJob, ReplyJob, SimplifyJob
-from lexiboost_inference.lexicon import Vocabulary, split_words, supported_languages
+from lexiboost_inference.jobs.text import CheckJob, ExampleJob, ExplainJob, ReplyJob, SimplifyJob
+from lexiboost_inference.lexicon import Vocabulary, lexicon_for, split_words, supported_languages
 from lexiboost_inference.lexicon.lexicon import MAX_PHRASE_WORDS
 
 LONGEST_TARGET = 80
 LONGEST_HINT = 200
-LONGEST_TEXT = 1000
+LONGEST_TEXT = 2000
 
 
 def refuse_bad_input(job: Job[Any]) -> None:
@@ -27,11 +27,15 @@ def refuse_bad_input(job: Job[Any]) -> None:
         case SimplifyJob():
             _check_language(job.vocabulary.language)
             _check_text(job.text)
+        case CheckJob():
+            _check_language(job.language)
+            _check_text(job.text)
 
 
 def _check_language(language: str) -> None:
     if language not in supported_languages():
         raise JobRefused("I do not know that language.")
+    lexicon_for(language)
 
 
 def _check_target(target: str, vocabulary: Vocabulary) -> None:

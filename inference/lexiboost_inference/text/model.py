@@ -1,9 +1,9 @@
 """What searches have in common: the tokenizer, cached prompts, and scoring."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
-from os.path import commonprefix
 
 from lexiboost_inference.text.cache import Keep, PrefixCache
 from lexiboost_inference.text.engines.base import Query, Tokens
@@ -13,18 +13,32 @@ from lexiboost_inference.text.tokenizer import ChatTokenizer, Message
 Messages = tuple[Message, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    """A task with worked samples, which the model carries on as a list. That costs fewer tokens than a turn each."""
+
+    task: Messages
+    form: str
+    """Comes before each answer, with a place for each part of the question."""
+    samples: tuple[tuple[str, ...], ...]
+    """The parts of a question, then its answer."""
+
+    def opening(self, *question: str) -> str:
+        solved = [f"{self.form.format(*asked)} {answer}" for *asked, answer in self.samples]
+        return "\n".join([*solved, self.form.format(*(" ".join(part.split()) for part in question))])
+
+
 class Model:
     """Its searches run on the scheduler's thread, which alone touches the cache."""
 
     def __init__(self, tokenizer: ChatTokenizer, cache: PrefixCache) -> None:
         self.tokenizer = tokenizer
         self._cache = cache
-        self._fixed_prefix = lru_cache(64)(self.prefix)
+        self._lesson_prefix = lru_cache(64)(self._prefix_of)
 
     def prefix(self, messages: Messages) -> Tokens:
         """The tokens that start any prompt in which a user speaks next."""
-        endings = [self.tokenizer.prompt([*messages, Message("user", text)]) for text in "ab"]
-        return tuple(commonprefix(endings))
+        return _shared(*(self.tokenizer.prompt([*messages, Message("user", text)]) for text in "ab"))
 
     def read(self, tokens: Tokens, keep: Keep) -> Search[None]:
         """Have the tokens in the cache, and keep them there."""
@@ -32,26 +46,34 @@ class Model:
             yield [Query(tokens)]
         self._cache.keep(tokens, keep)
 
-    def prepare(self, fixed: Messages) -> Search[None]:
-        yield from self.read(self._fixed_prefix(fixed), Keep.PROMPT)
+    def keep(self, tokens: Tokens, keep: Keep) -> None:
+        """Keep as many of the tokens as have been read."""
+        self._cache.keep(tokens, keep)
 
-    def ask(self, fixed: Messages, question: str, start: str = "") -> Search[Tokens]:
-        """The prompt for a question that follows fixed instructions, which stay cached."""
-        yield from self.prepare(fixed)
-        return self.tokenizer.prompt([*fixed, Message("user", question)], start)
+    def prepare(self, lesson: Lesson) -> Search[None]:
+        yield from self.read(self._lesson_prefix(lesson), Keep.PROMPT)
 
-    def score(self, pairs: Sequence[tuple[Tokens, Tokens]]) -> Search[list[list[float]]]:
-        """For each prompt and continuation, the log-probability of each token of the continuation."""
+    def ask(self, lesson: Lesson, *question: str) -> Search[Tokens]:
+        """The prompt for a question. The lesson stays cached."""
+        yield from self.prepare(lesson)
+        return self.tokenizer.prompt(lesson.task, lesson.opening(*question))
+
+    def score(self, pairs: Sequence[tuple[Tokens, str]]) -> Search[list[float]]:
+        """For each prompt and answer, the answer's log-probability."""
+        answers = [self.tokenizer.continuation(f" {answer}") for _, answer in pairs]
         predictions = yield [
             Query(prompt + tokens[:place], probe=[token])
-            for prompt, tokens in pairs
+            for (prompt, _), tokens in zip(pairs, answers, strict=True)
             for place, token in enumerate(tokens)
         ]
         log_probs = (prediction.probed[0] for prediction in predictions)
-        return [list(islice(log_probs, len(tokens))) for _, tokens in pairs]
+        return [sum(islice(log_probs, len(tokens))) for tokens in answers]
 
-    def answer(self, fixed: Messages, question: str, text: str) -> Tokens:
-        """The tokens that `text` adds to a prompt when it is the model's answer."""
-        messages = [*fixed, Message("user", question)]
-        whole = self.tokenizer.prompt(messages, text)
-        return whole[len(commonprefix([whole, self.tokenizer.prompt(messages)])) :]
+    def _prefix_of(self, lesson: Lesson) -> Tokens:
+        parts = lesson.form.count("{}")
+        return _shared(*(self.tokenizer.prompt(lesson.task, lesson.opening(*[text] * parts)) for text in "ab"))
+
+
+def _shared(first: Tokens, second: Tokens) -> Tokens:
+    pairs = enumerate(zip(first, second, strict=False))
+    return first[: next(place for place, (one, other) in pairs if one != other)]

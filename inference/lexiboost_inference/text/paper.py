@@ -8,6 +8,7 @@ import numpy as np
 
 from lexiboost_inference.jobs.text import ExampleJob, Sentence
 from lexiboost_inference.lexicon import Vocabulary
+from lexiboost_inference.text.cache import Keep
 from lexiboost_inference.text.engines.base import Query, Tokens
 from lexiboost_inference.text.model import Messages, Model
 from lexiboost_inference.text.scheduler import Search
@@ -56,7 +57,9 @@ def instructions(language: str) -> Messages:
 
 def paper_example(model: Model, job: ExampleJob, fixed: Messages | None = None) -> Search[Sentence]:
     tokenizer = model.tokenizer
-    prompt = yield from model.ask(fixed or instructions(job.vocabulary.lexicon.rules.name), f"Word: {job.target}")
+    fixed = fixed or instructions(job.vocabulary.lexicon.rules.name)
+    yield from model.read(model.prefix(fixed), Keep.PROMPT)
+    prompt = tokenizer.prompt([*fixed, Message("user", f"Word: {job.target}")])
     boosts = (vocabulary_boost(tokenizer, job.vocabulary), LexicalBoost(tokenizer, [job.target]))
     strength = RECOMMENDED_BOOST if job.boost is None else job.boost
     random = np.random.default_rng(job.seed)

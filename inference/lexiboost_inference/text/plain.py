@@ -24,18 +24,21 @@ class PlainBrief:
     opening_tokens: Tokens = ()
 
     def cost(self, text: str, finished: bool) -> float:
-        if finished and (text[-1] not in self.endings or len(text) == 1):
-            return math.inf
-        if self.openers and not any(
-            f"{word} ".startswith(text[: len(word) + 1]) or text.startswith(f"{word}'") for word in self.openers
-        ):
+        if (finished and text[-1] not in self.endings) or (self.openers and not _opens_with(text, self.openers)):
             return math.inf
         earlier = self.boost.tally(self.before)
         tally = self.boost.tally(f"{self.before} {text}".lstrip(), finished)
-        if len(tally.unknown) > self.most_unknown:
+        # A word that is explained by itself is not explained.
+        if len(tally.unknown) > self.most_unknown or tally.targets > 1:
             return math.inf
         words = tally.words[len(earlier.words) :]
         return tally.cost - earlier.cost + self.repetition.cost(words, finished) + self.span.cost(len(words), finished)
 
     def wanted(self, tokens: Tokens) -> Sequence[int]:
         return () if tokens else self.opening_tokens
+
+
+def _opens_with(text: str, openers: Sequence[str]) -> bool:
+    first, gap, _ = text.replace("'", " ").replace("’", " ").partition(" ")
+    stems = [opener.partition("'")[0] for opener in openers]
+    return first in stems if gap else any(stem.startswith(first) for stem in stems)

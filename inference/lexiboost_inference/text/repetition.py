@@ -12,17 +12,19 @@ Words = tuple[str, ...]
 GRAMMAR_RANKS = 60
 SAME_WORD_COST, SAME_PAIR_COST = 1.5, 2.5
 HEARD_RUN, HEARD_RUN_COST = 4, 1.5
+ECHO_RUN, ECHO_COST = 3, 1.5
 TOO_ALIKE = 0.75
 
 
 class Repetition:
-    """Prices a sentence that repeats itself, or one of the `earlier` sentences."""
+    """Prices a sentence that repeats itself or one of the `earlier` sentences, or that parrots `echoed`."""
 
-    def __init__(self, lexicon: Lexicon, earlier: Iterable[str] = ()) -> None:
+    def __init__(self, lexicon: Lexicon, earlier: Iterable[str] = (), echoed: str = "") -> None:
         self._lexicon = lexicon
         sentences = [tuple(lexicon.normalise(word.text) for word in lexicon.split(text)) for text in earlier]
         self._earlier = [set(words) for words in sentences]
         self._heard = {run for words in sentences for run in runs(words, HEARD_RUN)}
+        self._echoes = set(runs(tuple(lexicon.normalise(word.text) for word in lexicon.split(echoed)), ECHO_RUN))
         self.cost = cache(self._cost)
 
     def _cost(self, words: Words, finished: bool) -> float:
@@ -33,6 +35,7 @@ class Repetition:
             SAME_WORD_COST * (len(content) - len(set(content)))
             + SAME_PAIR_COST * (len(pairs) - len(set(pairs)))
             + HEARD_RUN_COST * sum(run in self._heard for run in runs(words, HEARD_RUN))
+            + ECHO_COST * sum(run in self._echoes for run in runs(words, ECHO_RUN))
         )
 
 

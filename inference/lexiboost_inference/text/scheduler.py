@@ -1,7 +1,7 @@
 """One thread owns the engine, and extends every live search in the same pass."""
 
 import threading
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -17,10 +17,26 @@ Search = Generator[list[Query], list[Prediction], Result]
 EXPIRY_CHECK_SECONDS = 30
 
 
+def together(searches: Iterable[Search[Result]]) -> Search[list[Result]]:
+    """Run the searches in step, as one."""
+    tasks = [_Task(search) for search in searches]
+    while True:
+        for task in tasks:
+            if not task.future.done():
+                task.advance()
+        live = [task for task in tasks if not task.future.done()]
+        if not live:
+            return [task.future.result() for task in tasks]
+        answers = iter((yield [query for task in live for query in task.queries]))
+        for task in live:
+            task.answers = {index: next(answers) for index in range(len(task.queries))}
+
+
 @dataclass(slots=True)
 class _Task:
     search: Search[Any]
-    background: bool
+    background: bool = False
+    started: bool = False
     future: Future[Any] = field(default_factory=Future)
     queries: list[Query] = field(default_factory=list)
     answers: dict[int, Prediction] = field(default_factory=dict)
@@ -30,8 +46,8 @@ class _Task:
         try:
             while len(self.answers) == len(self.queries):
                 answers = [self.answers[index] for index in range(len(self.queries))]
-                started = self.search.gi_suspended  # type: ignore[attr-defined]
-                self.queries, self.answers = self.search.send(answers) if started else next(self.search), {}
+                self.queries = self.search.send(answers) if self.started else next(self.search)
+                self.answers, self.started = {}, True
         except StopIteration as stop:
             with suppress(InvalidStateError):
                 self.future.set_result(stop.value)

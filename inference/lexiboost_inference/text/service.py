@@ -5,11 +5,12 @@ from functools import partial
 from typing import Any
 
 from lexiboost_inference.jobs.base import Device, Job, Report
-from lexiboost_inference.jobs.text import ExampleJob, ExplainJob, ReplyJob, SimplifyJob
+from lexiboost_inference.jobs.text import CheckJob, ExampleJob, ExplainJob, ReplyJob, SimplifyJob
 from lexiboost_inference.lexicon import lexicon_for
 from lexiboost_inference.text import prompts
 from lexiboost_inference.text.batching import Batcher
 from lexiboost_inference.text.conversation import Conversation
+from lexiboost_inference.text.corrections import check
 from lexiboost_inference.text.engines import load_engine
 from lexiboost_inference.text.examples import example
 from lexiboost_inference.text.limits import refuse_bad_input
@@ -33,8 +34,7 @@ class TextService:
         self.model = Model(tokenizer, batcher.cache)
         self.scheduler = Scheduler(batcher)
         lexicon_for(FIRST_LANGUAGE)
-        for fixed in (prompts.examples(FIRST_LANGUAGE, "medium"), prompts.partner(FIRST_LANGUAGE)):
-            self.scheduler.submit(self.model.prepare(fixed)).result()
+        self.scheduler.submit(self.model.prepare(prompts.examples(FIRST_LANGUAGE, "medium"))).result()
 
     async def run(self, job: Job[Any], report: Report) -> Any:
         # A language's first job builds its word table, which must not hold up the other learners' searches.
@@ -57,4 +57,6 @@ class TextService:
                 return (yield from explain(self.model, job))
             case SimplifyJob():
                 return (yield from simplify(self.model, job))
+            case CheckJob():
+                return (yield from check(self.model, job))
         raise TypeError(f"The text worker has no answer to a {type(job).__name__}.")

@@ -1,14 +1,21 @@
 """What the model is told, and the sample answers and ready-made lines of each language."""
 
 import tomllib
+import unicodedata
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from typing import Any
+
+import regex
 
 from lexiboost_inference.jobs.text import Length
 from lexiboost_inference.lexicon import supported_languages
-from lexiboost_inference.text.model import Messages
+from lexiboost_inference.text.model import Lesson, Messages
 from lexiboost_inference.text.tokenizer import Message
+
+WRITER = "You write for small children, in very short and easy words."
+GAP = "___"
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +25,8 @@ class Phrasebook:
     explanations: list[list[str]]
     simplifications: list[list[str]]
     corrections: list[list[str]]
+    mentions: list[str]
+    """Words with which a sentence talks about a word."""
     question_openers: list[str]
     greeting: str
     questions: list[str]
@@ -28,37 +37,60 @@ class Phrasebook:
 
 @cache
 def phrasebook(language: str) -> Phrasebook:
-    return Phrasebook(**tomllib.loads(files(__name__).joinpath(f"{language}.toml").read_text("utf-8")))
+    return Phrasebook(**_read(language))
 
 
-def examples(language: str, length: Length) -> Messages:
-    task = "Write one simple {} sentence for a child that shows what the word means. Use only very easy words."
-    return _lesson(task, language, phrasebook(language).examples[length])
+def examples(language: str, length: Length) -> Lesson:
+    task = "For each word, write one simple {} sentence that uses it and gives a clue to its meaning. Use only very easy words."
+    return _lesson(task, language, "{}:", phrasebook(language).examples[length])
 
 
-def explanations(language: str) -> Messages:
-    task = "Explain the meaning of the word to a small child, in one {} sentence. Use only very easy words."
-    return _lesson(task, language, phrasebook(language).explanations)
+def gaps(language: str) -> Lesson:
+    task = "Find the missing word in each {} sentence."
+    shots = [[sentence.replace(word, GAP), word] for word, sentence in phrasebook(language).examples["short"]]
+    return _lesson(task, language, "{} Missing word:", shots)
 
 
-def simplifications(language: str) -> Messages:
+def explanations(language: str) -> Lesson:
+    task = "Explain each word to a small child, in one {} sentence. Use only very easy words."
+    return _lesson(task, language, "Word: {}\nFor a child:", phrasebook(language).explanations)
+
+
+def simplifications(language: str) -> Lesson:
     task = "Say the same thing in shorter, easier {}."
-    return _lesson(task, language, phrasebook(language).simplifications)
+    return _lesson(task, language, "Hard: {}\nEasy:", phrasebook(language).simplifications)
 
 
-def corrections(language: str) -> Messages:
-    task = "Fix the grammar and spelling of the {} text. Change as little as you can. If it is right, repeat it."
-    return _lesson(task, language, phrasebook(language).corrections)
+def corrections(language: str) -> Lesson:
+    task = "Fix the grammar and spelling of each {} sentence. Change as little as you can. If it is right, copy it."
+    return _lesson(task, language, "Written: {}\nCorrect:", phrasebook(language).corrections)
+
+
+@cache
+def subjects() -> Lesson:
+    """Names what a message is about. The model reads the same samples whatever the message's language."""
+    samples = tuple(map(tuple, _read("subjects")["samples"]))
+    return Lesson((Message("user", "Give the subject of each chat message."),), "Message: {}\nSubject:", samples)
 
 
 def partner(language: str, topic: str = "") -> Messages:
-    task = (
-        f"You are Lexi, a kind friend chatting with someone who is learning {supported_languages()[language]}. "
-        "Answer what they say in one short, simple sentence, then ask one easy question about it."
-    )
-    return (Message("system", f"{task} The topic is: {topic}" if topic else task),)
+    name = supported_languages()[language]
+    manner = "Reply with your own thought in one short sentence, then ask one question."
+    if role := next((role for word, role in _read("roles").items() if word in _plain(topic).split()), None):
+        return (Message("system", f"This is a role-play in easy {name}. {role} Stay in your role. {manner}"),)
+    friend = f"You are Lexi, a warm and curious friend. You are texting in short, easy {name}. {manner}"
+    return (Message("system", f"{friend} Today's topic: {topic}" if topic else friend),)
 
 
-def _lesson(task: str, language: str, pairs: list[list[str]]) -> Messages:
-    turns = [turn for asked, said in pairs for turn in (Message("user", asked), Message("assistant", said))]
-    return (Message("system", task.format(supported_languages()[language])), *turns)
+def _plain(text: str) -> str:
+    return regex.sub(r"\p{M}", "", regex.sub(r"\W", " ", unicodedata.normalize("NFD", text.lower())))
+
+
+@cache
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads(files(__name__).joinpath(f"{name}.toml").read_text("utf-8"))
+
+
+def _lesson(task: str, language: str, form: str, samples: list[list[str]]) -> Lesson:
+    asked = Message("user", task.format(supported_languages()[language]))
+    return Lesson((Message("system", WRITER), asked), form, tuple(map(tuple, samples)))
