@@ -65,7 +65,7 @@ async def _serve(settings: Settings, token: str) -> None:
 
 
 async def _look_up(token: str) -> discord.AppInfo:
-    async with discord.Client(intents=discord.Intents.none()) as client:
+    async with discord.Client(intents=discord.Intents(guilds=True)) as client:
         with _plain_errors():
             await asyncio.wait_for(client.login(token), 60)
             return client.application or await client.application_info()

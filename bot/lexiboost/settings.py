@@ -65,6 +65,7 @@ class Settings(BaseSettings):
     text_model: str = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
     speech_model: str = "openai/whisper-small"
     voices: Annotated[tuple[str, ...], NoDecode] = ("en_US-ljspeech-medium",)
+    speech_weights: Place | None = None
     device: Device = "auto"
 
     requests_per_minute: PositiveInt = 30

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from lexiboost.cli import chat, doctor, example, host, practice, profile, review, transcribe, vocab
+from lexiboost.cli import chat, doctor, example, host, practice, profile, review, train, transcribe, vocab
 from lexiboost.errors import SetupError
 
 LEARNING, HOSTING = "Learning", "Hosting"
@@ -32,7 +32,7 @@ for learning in (
 ):
     app.command(rich_help_panel=LEARNING)(learning)
 app.add_typer(vocab.app, name="vocab", rich_help_panel=LEARNING)
-for hosting in (host.run, host.worker, doctor.doctor, host.backup, host.restore):
+for hosting in (host.run, host.worker, doctor.doctor, host.backup, host.restore, train.train):
     app.command(rich_help_panel=HOSTING)(hosting)
 
 

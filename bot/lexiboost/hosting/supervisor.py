@@ -32,6 +32,7 @@ class Supervisor:
             "LEXIBOOST_QUEUE_URL": queue_url,
             "LEXIBOOST_TEXT_MODEL": settings.text_model,
             "LEXIBOOST_SPEECH_MODEL": settings.speech_model,
+            "LEXIBOOST_SPEECH_WEIGHTS": str(settings.speech_weights or ""),
             "LEXIBOOST_DEVICE": settings.device,
         }
         self._environment.pop("DISCORD_TOKEN", None)

@@ -45,7 +45,7 @@ def load_service(settings: Settings, kind: Kind) -> Service:
         from lexiboost_inference.speech.service import SpeechService
         from lexiboost_inference.voice.service import WithVoice
 
-        return WithVoice(SpeechService(model, settings.device))
+        return WithVoice(SpeechService(model, settings.device, weights=settings.speech_weights))
     except (OSError, ValueError) as error:
         reason = str(error).strip().partition("\n")[0]
         raise SetupError(

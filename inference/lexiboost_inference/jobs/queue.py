@@ -127,7 +127,11 @@ class JobQueue:
                 await asyncio.wait([asking])
 
     async def workers(self, kind: Kind) -> int:
-        return len(await self._channels[kind].docket.task_workers(TASK_NAME))
+        alive = await self._channels[kind].docket.task_workers(TASK_NAME)
+        # On Python 3.11, redis-py loses a cancellation that lands as a send ends. Every wait passes through here.
+        if (task := asyncio.current_task()) and task.cancelling():
+            raise asyncio.CancelledError
+        return len(alive)
 
     async def wait_for_worker(self, kind: Kind) -> None:
         while not await self.workers(kind):  # noqa: ASYNC110
