@@ -7,7 +7,7 @@ import discord
 import psutil
 import pytest
 
-from lexiboost.hosting.runtime import open_queue
+from lexiboost.hosting.runtime import open_queue, open_store
 from lexiboost.settings import Settings
 from tests.bot.loopback_discord import TOKEN, LoopbackDiscord
 from tests.processes import eventually
@@ -24,7 +24,7 @@ async def run(loopback):
     started = []
 
     async def start(**variables):
-        command = [*loopback.command, "run"]
+        command = [*loopback.lexiboost, "run"]
         started.append(
             await asyncio.create_subprocess_exec(*command, env=os.environ | variables, stdout=PIPE, stderr=PIPE)
         )
@@ -58,8 +58,8 @@ async def test_a_bad_token_gets_one_sentence_before_anything_starts(run, token, 
 
 async def test_run_starts_everything_replaces_a_worker_and_stops_everything(run, loopback):
     bot = await run(DISCORD_TOKEN=TOKEN)
-    assert b"https://discord.com/oauth2/authorize?client_id=1234" in await bot.stdout.readline()
-    assert {"example", "chat", "vocab", "Transcribe"} <= set(loopback.synced)
+    assert f"/oauth2/authorize?client_id={loopback.backend.application_id}".encode() in await bot.stdout.readline()
+    assert {"example", "chat", "vocab", "Transcribe"} <= {name for name, _ in loopback.backend.commands[None]}
     assert not discord.Intents._from_value(await eventually(lambda: loopback.intents)).message_content
 
     second = await run(DISCORD_TOKEN=TOKEN)
@@ -98,3 +98,24 @@ async def test_workers_end_with_a_killed_bot_and_the_next_run_takes_over(run):
     assert bot.returncode == 0
     assert len(servers) == 2
     await eventually(lambda: have_ended(servers), 10)
+
+
+async def test_a_dm_that_a_killed_bot_accepted_is_answered_once_by_the_next(run, loopback, text_worker, queue_url):
+    variables = {"DISCORD_TOKEN": TOKEN, "LEXIBOOST_WORKERS": "none", "LEXIBOOST_QUEUE_URL": queue_url}
+    killed = await run(**variables)
+    await eventually(lambda: loopback.intents)
+    loopback.on_request = lambda method, path, body: path.endswith("/typing") and killed.kill()
+    message = loopback.send_dm(loopback.backend.make_user("mia").id, "I like rice.")
+    await eventually(lambda: killed.returncode)
+
+    replies = []
+    loopback.on_request = lambda method, path, body: body and "message_reference" in body and replies.append(body)
+    await run(**variables)
+    await eventually(lambda: replies)
+    async with open_store(Settings()) as store:
+
+        async def is_settled():
+            return not await store.inbox.all()
+
+        await eventually(is_settled)
+    assert [int(reply["message_reference"]["message_id"]) for reply in replies] == [message.id]

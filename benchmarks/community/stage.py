@@ -1,0 +1,153 @@
+"""A real `lexiboost run` on the smallest models, with simulated learners on a loopback Discord."""
+
+import asyncio
+import os
+import random
+import sys
+import tempfile
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+import psutil
+
+from lexiboost.hosting.runtime import open_tutor
+from lexiboost.settings import Settings
+from lexiboost.tutor import Tutor
+from lexiboost.tutor.gate import TooFast
+from lexiboost.tutor.trouble import MESSAGES
+from lexiboost_cogs.serving.reply import WAITING
+from lexiboost_cogs.views.conversation import HEARD
+from lexiboost_cogs.views.markup import escape
+from lexiboost_inference.jobs.queue import QueueFull
+from lexiboost_inference.lexicon import lexicon_for
+from tests.bot.loopback_discord import TOKEN, LoopbackDiscord
+from tests.processes import SMALLEST_MODELS, eventually
+from tests.voices import speak
+
+Action = Literal["example", "dm", "voice", "add"]
+
+LINES = [
+    "I went to the park with my sister today.",
+    "My favourite food is fish with rice.",
+    "Yesterday I watch a film about space.",
+    "I work in a small shop near my house.",
+    "Next summer we want to go to the sea.",
+    "I have two cats and they sleep all day.",
+]
+BUSY = {escape(MESSAGES[QueueFull]), escape(str(TooFast()))}
+TROUBLE = {escape(message) for message in MESSAGES.values()} - BUSY
+
+
+@dataclass
+class Request:
+    action: Action
+    user: int
+    word: str
+    sent: float = field(default_factory=time.monotonic)
+    acknowledged: float | None = None
+    finished: float | None = None
+    answers: list[str] = field(default_factory=list)
+    done: asyncio.Event = field(default_factory=asyncio.Event)
+
+    @property
+    def outcome(self) -> str:
+        if len(self.answers) != 1:
+            return "double" if self.answers else "unanswered"
+        return "busy" if self.answers[0] in BUSY else "trouble" if self.answers[0] in TROUBLE else "answered"
+
+    @property
+    def wait(self) -> float:
+        return (self.finished or time.monotonic()) - self.sent
+
+
+class Stage:
+    def __init__(self, discord: LoopbackDiscord, tutor: Tutor, learners: int) -> None:
+        self.discord = discord
+        self.tutor = tutor
+        self.users = [discord.backend.make_user(f"learner{number}").id for number in range(learners)]
+        self.requests: dict[str, Request] = {}
+        """By the id of the message, or the token of the interaction."""
+        self.random = random.Random(1)
+        self._words = lexicon_for("en").most_frequent(6000)[1000:]
+        self._recordings = [speak(line) for line in LINES]
+        discord.on_request = self._watch
+
+    async def start_bot(self) -> None:
+        self.bot = await asyncio.create_subprocess_exec(*self.discord.lexiboost, "run", stdout=sys.stderr)
+        await eventually(lambda: self.discord.intents)
+
+    def processes(self, *marks: str) -> list[psutil.Process]:
+        """The bot's children that have one of these words in their command line."""
+        children = psutil.Process(self.bot.pid).children()
+        return [child for child in children if child.status() != psutil.STATUS_ZOMBIE and {*marks} & {*child.cmdline()}]
+
+    def ask(self, action: Action, user: int | None = None) -> Request:
+        request = Request(action, user or self.random.choice(self.users), self.random.choice(self._words))
+        match action:
+            case "example":
+                key = self.discord.slash(request.user, "example", word=request.word).token
+            case "add":
+                key = self.discord.slash(request.user, "vocab add", words=request.word).token
+            case "dm":
+                key = self.discord.send_dm(request.user, self.random.choice(LINES)).id
+            case "voice":
+                key = self.discord.send_dm(request.user, audio=self.random.choice(self._recordings)).id
+        self.requests[str(key)] = request
+        return request
+
+    def _watch(self, method: str, path: str, body: Any) -> None:
+        """Credit what the bot sends to the request that it answers."""
+        match method, path.strip("/").split("/"):
+            case "POST", ["interactions", _, token, "callback"]:
+                self.requests[token].acknowledged = time.monotonic()
+            case "PATCH", ["webhooks", _, token, *_]:
+                self._shown(token, body["content"])
+            case "POST", ["channels", _, "messages"] if "message_reference" in body:
+                self._shown(str(body["message_reference"]["message_id"]), body["content"])
+            case "PATCH", ["channels", channel, "messages", message]:
+                if reference := self.discord.backend.messages[int(channel)][int(message)].reference:
+                    self._shown(str(reference["message_id"]), body["content"])
+
+    def _shown(self, key: str, text: str) -> None:
+        if WAITING not in text and not text.startswith(HEARD):
+            request = self.requests[key]
+            request.answers.append(text)
+            request.finished = request.finished or time.monotonic()
+            request.done.set()
+
+
+@asynccontextmanager
+async def open_stage(learners: int, **settings: str) -> AsyncIterator[Stage]:
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        for name in [name for name in os.environ if name.startswith("LEXIBOOST_")]:
+            del os.environ[name]
+        os.environ.update(
+            SMALLEST_MODELS | {f"LEXIBOOST_{name.upper()}": value for name, value in settings.items()},
+            DISCORD_TOKEN=TOKEN,
+            LEXIBOOST_DATA_DIR=str(Path(folder, "data")),
+            LEXIBOOST_KEY_FILE=str(Path(folder, "chat.key")),
+            LEXIBOOST_SENTENCE_BANK="false",
+        )
+        async with LoopbackDiscord.serve() as discord, open_tutor(Settings()) as tutor:
+            stage = Stage(discord, tutor, learners)
+            for user in stage.users:
+                await tutor.learners.set_level(await tutor.learners.get(user), stage.random.choice(["A1", "A2", "B1"]))
+            await stage.start_bot()
+            try:
+                await tutor.queue.wait_for_worker("text")
+                await tutor.queue.wait_for_worker("speech")
+                yield stage
+            finally:
+                stage.bot.terminate()
+                await stage.bot.wait()
+
+
+async def settle(requests: list[Request], seconds: float = 180) -> None:
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline and not all(request.done.is_set() for request in requests):  # noqa: ASYNC110
+        await asyncio.sleep(0.1)
