@@ -51,8 +51,8 @@ class Store:
     @classmethod
     @asynccontextmanager
     async def open(cls, url: str, cipher: Fernet, chat_lifetime: timedelta) -> AsyncIterator["Store"]:
-        # The retries outlast a quick restart of Redis, yet fail inside Discord's three seconds.
-        retry = Retry(ConstantBackoff(0.25), 2, (RedisConnectionError,))
+        # The retries outlast a restart of Redis.
+        retry = Retry(ConstantBackoff(0.25), 8, (RedisConnectionError,))
         pool = BlockingConnectionPool.from_url(
             url, decode_responses=True, socket_connect_timeout=5, socket_timeout=30, retry=retry
         )

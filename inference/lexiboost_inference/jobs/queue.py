@@ -1,6 +1,7 @@
 """The asking side of the queue."""
 
 import asyncio
+import math
 import pickle
 import time
 import uuid
@@ -17,8 +18,8 @@ from lexiboost_inference.jobs.base import Job, Kind, Progress, Result
 from lexiboost_inference.jobs.channel import PATIENCE_SECONDS, TASK_NAME, Answer, Channel
 
 POLL_SECONDS = 1
-RECOVERY_SECONDS = 90
-"""How long an accepted job waits for a worker, or Redis, to come back."""
+RECOVERY_SECONDS = 60
+"""How long after a worker was last seen jobs still wait for one, or for Redis, to come back."""
 
 JOIN_LINE = """
 redis.call('ZREMRANGEBYSCORE', KEYS[1], 0, ARGV[2] - ARGV[5])
@@ -68,6 +69,7 @@ class JobQueue:
         self._channels = channels
         self._limit = limit
         self._timeout = timeout
+        self._last_alive: dict[Kind, float] = {}
         self.waits = Histogram(
             "lexiboost_job_seconds",
             "The wait for a job, from asking to its end",
@@ -98,16 +100,15 @@ class JobQueue:
 
     async def _ask(self, job: Job[Result], listener: Listener | None) -> Result:
         channel = self._channels[job.kind]
-        if not await self.workers(job.kind):
-            raise NoWorker
         job_id = uuid.uuid4().hex
         try:
-            await self._submit(channel, job_id, job)
             answer = await self._await_answer(channel, job_id, job, listener or (lambda _: None))
         except BaseException:
             with suppress(RedisError):
                 await asyncio.shield(self._withdraw(channel, job_id))
             raise
+        with suppress(RedisError):
+            await channel.redis.delete(channel.wanted(job_id))
         if answer.error:
             raise answer.error
         return cast(Result, answer.result)
@@ -131,6 +132,8 @@ class JobQueue:
         # On Python 3.11, redis-py loses a cancellation that lands as a send ends. Every wait passes through here.
         if (task := asyncio.current_task()) and task.cancelling():
             raise asyncio.CancelledError
+        if alive:
+            self._last_alive[kind] = time.monotonic()
         return len(alive)
 
     async def wait_for_worker(self, kind: Kind) -> None:
@@ -152,29 +155,30 @@ class JobQueue:
         await channel.docket.add(TASK_NAME, key=job_id)(job_id, job)
 
     async def _await_answer(self, channel: Channel, job_id: str, job: Job[Any], listener: Listener) -> Answer:
-        last_progress = last_healthy = time.monotonic()
+        last_progress = time.monotonic()
         while time.monotonic() - last_progress < self._timeout:
-            trouble: Exception = NoWorker()
             try:
+                if not await self.workers(job.kind) and not self._may_recover(job.kind):
+                    raise NoWorker
+                # The job is missing at first, and again if Redis restarts, since the queue is not on disk.
+                if not await channel.redis.expire(channel.wanted(job_id), PATIENCE_SECONDS):
+                    await self._submit(channel, job_id, job)
+                elif (ahead := await channel.redis.zrank(channel.line, job_id)) is not None:
+                    listener(InLine(cast(int, ahead) + 1))
                 if popped := await channel.redis.blpop([channel.messages(job_id)], POLL_SECONDS):
                     message = pickle.loads(cast(bytes, popped[1]))
                     if isinstance(message, Answer):
-                        await channel.redis.delete(channel.wanted(job_id))
                         return message
-                    last_progress = last_healthy = time.monotonic()
+                    last_progress = self._last_alive[job.kind] = time.monotonic()
                     listener(message)
-                if not await channel.redis.expire(channel.wanted(job_id), PATIENCE_SECONDS):
-                    await self._submit(channel, job_id, job)  # The queue is not on disk, so a restart empties it.
-                if (ahead := await channel.redis.zrank(channel.line, job_id)) is not None:
-                    listener(InLine(cast(int, ahead) + 1))
-                if await self.workers(job.kind):
-                    last_healthy = time.monotonic()
-            except RedisConnectionError as error:
-                trouble = error
+            except RedisConnectionError:
+                if not self._may_recover(job.kind):
+                    raise
                 await asyncio.sleep(POLL_SECONDS / 4)
-            if time.monotonic() - last_healthy > RECOVERY_SECONDS:
-                raise trouble
         raise JobTimedOut
+
+    def _may_recover(self, kind: Kind) -> bool:
+        return time.monotonic() - self._last_alive.get(kind, -math.inf) < RECOVERY_SECONDS
 
     async def _withdraw(self, channel: Channel, job_id: str) -> None:
         await channel.redis.delete(channel.wanted(job_id), channel.messages(job_id))
