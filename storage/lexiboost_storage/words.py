@@ -160,11 +160,10 @@ class Words:
         found = await self._redis.hmget(learner_key(learner, language, *_RECORDS), list(words)) if words else []
         return {word: _record(str(record)) for word, record in zip(words, found, strict=True) if record}
 
-    async def since(self, learner: str, language: str, status: Status, earliest: float = 0) -> dict[str, float]:
-        """When each word got this status, in Unix seconds, oldest first. Imported words are no news: none is here."""
+    async def since(self, learner: str, language: str, status: Status) -> dict[str, float]:
+        """When each word got this status, in Unix seconds. Imported words are no news, and are left out."""
         dated = learner_key(learner, language, "since", status)
-        found = await self._redis.zrangebyscore(dated, earliest, "+inf", withscores=True)
-        return dict(cast(list[tuple[str, float]], found))
+        return {word: since async for word, since in self._redis.zscan_iter(dated, count=_CHUNK)}
 
     async def snapshot(self, learner: str, language: str) -> Snapshot:
         """All records. Its revision is read first, so `replace` refuses one that a change ran into."""

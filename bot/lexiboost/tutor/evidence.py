@@ -17,6 +17,8 @@ _COPIED_RUN = 4
 _MOST_FOREIGN = 0.3
 _RAREST_RANK = 25_000
 _OFTEN_WRITTEN_ZIPF = 4.0
+_APOSTROPHE_LEFT_OUT = frozenset({"id", "ill", "its", "lets", "wed"})
+"""Real words that, typed, are more often a contraction."""
 
 _NOT_OWN_WORDS = re.compile(
     r"```.*?(?:```|\Z)|`[^`]*`|^>>>.*|^>[^\n]*|<[^<>\s]+>|:\w+:|(?<!\S)(?:[@#/]\S+|\S+?(?:://|@|\.(?:com|org|net)\b)\S*)"
@@ -99,6 +101,8 @@ def _use(word: Word, lexicon: Lexicon, spoken: bool) -> Use | None:
     form = lexicon.stem(lexicon.normalise(word.text))
     entry = lexicon.entry(form)
     if not entry or not entry.rank or entry.rank > _RAREST_RANK or entry.commoner_abroad:
+        return None
+    if not spoken and form in _APOSTROPHE_LEFT_OUT:
         return None
     if entry.kind >= Kind.NAME or entry.tone == Tone.OFFENSIVE or _may_be_name(word, entry.kind, entry.zipf, lexicon):
         return None

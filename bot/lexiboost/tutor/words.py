@@ -4,7 +4,7 @@ import asyncio
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
-from itertools import filterfalse, islice
+from itertools import islice
 
 from cachetools import LRUCache
 
@@ -159,7 +159,8 @@ def _unsorted(vocabulary: Vocabulary, count: int) -> list[str]:
     lexicon = vocabulary.lexicon
     beyond = (word for first in range(vocabulary.top + 1, MAX_TOP, 500) for word in lexicon.ranked(first, first + 499))
     fresh = (word for word in beyond if not vocabulary.listed(word) and vocabulary.status(word) == "unknown")
-    return [lexicon.written(word) for word in islice(filterfalse(lexicon.is_sensitive, fresh), count)]
+    fit = (word for word in fresh if not lexicon.is_sensitive(word) and not lexicon.is_name(word))
+    return [lexicon.written(word) for word in islice(fit, count)]
 
 
 def _size(cached: tuple[str, Vocabulary]) -> int:

@@ -39,7 +39,7 @@ def read_archive(data: bytes, language: str) -> Document:
 def read_workbook(data: bytes, language: str) -> Document:
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = [workbook.get_sheet_by_name(name) for name in workbook.sheet_names]
+        sheets = [workbook.get_sheet_by_name(name, load_merged_cells=False) for name in workbook.sheet_names]
     except CalamineError:
         raise Damaged from None
     check_rows(sum(sheet.height for sheet in sheets))

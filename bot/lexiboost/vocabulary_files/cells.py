@@ -2,6 +2,9 @@
 
 import html
 import re
+import unicodedata
+
+import regex
 
 from lexiboost_inference.lexicon import Lexicon
 from lexiboost_inference.lexicon.lexicon import MAX_ENTRY_LENGTH, MAX_PHRASE_WORDS
@@ -15,9 +18,15 @@ _BREAK = re.compile(r"<(?:br|/?div|/?p|/?li|hr)\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z!][^<>]*>")
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|(?<!\S)/[^/\s][^/]*/(?!\w)|\s(?:n|v|adj|adv|prep|conj)\.(?!\S)|\s\d+$")
 _MEANING = re.compile(r"\s+[-–—]+>?\s+|\s*(?:[–—→]|=>?|->)\s*|:\s+|(?<=\w)-\s+")
-_BETWEEN_ENTRIES = re.compile(r"[,;/|，、]")
+_WIDE_GAP = re.compile(r"(?<=\w) {3,}(?=\w)")
+_OTHER_SCRIPT = regex.compile(
+    r"(?<=[\p{Latin}.)])\s?(?=[\p{L}--\p{Latin}--\p{Common}--\p{Greek}])"
+    r"|(?<=[\p{L}--\p{Latin}--\p{Common}])\s(?=\p{Latin})|(?<=\p{Latin})\s(?=\p{Greek})",
+    regex.VERSION1,
+)
+_BETWEEN_ENTRIES = re.compile(r"[,;/|、]")
 _EDGES = re.compile(r"^[\W_]+|(?<![\W_])[\W_]+$")
-_SENTENCE_END = re.compile(r"[.!?][\"'”’]?$")
+_SENTENCE_END = re.compile(r"(?<!\bsb)(?<!\bsth)[.!?][\"'”’]?$")
 _PLACEHOLDERS = frozenset({"sb", "sth", "smb", "smth", "qc", "qch", "qn", "etw", "jdn", "jdm"})
 _LEADING_WORDS = {
     "en": ("to", "a", "an", "the"),
@@ -41,7 +50,9 @@ def plain_text(cell: str) -> str:
 
 def split_meaning(line: str) -> list[str]:
     """The two sides of "word - meaning", or the line alone."""
-    return _MEANING.split(without_numbering(" ".join(line[:_LONGEST_CELL].split())), maxsplit=1)
+    line = " ".join(_WIDE_GAP.sub(" - ", without_numbering(line[:_LONGEST_CELL]).strip(), count=1).split())
+    sides = _MEANING.split(line, maxsplit=1)
+    return sides if len(sides) > 1 or line.isascii() else _OTHER_SCRIPT.split(line, maxsplit=1)
 
 
 def without_numbering(text: str) -> str:
@@ -51,9 +62,11 @@ def without_numbering(text: str) -> str:
 
 def entries_of(cell: str, lexicon: Lexicon) -> list[str]:
     """Normalised, and not yet checked: one may be a sentence or no word at all."""
+    # NFKC, for the wide letters and commas of East Asian keyboards.
+    cell = unicodedata.normalize("NFKC", cell[:_LONGEST_CELL].replace("´", "'"))
     if cell.isalpha():
         return [lexicon.normalise(cell)]
-    if hidden := CLOZE.findall(cell[:_LONGEST_CELL]):
+    if hidden := CLOZE.findall(cell):
         return [entry for _, answer in hidden for entry in entries_of(answer, lexicon)]
     text = _ASIDE.sub(" ", split_meaning(plain_text(cell))[0]).strip()
     parts = [text] if _is_prose(text) else _BETWEEN_ENTRIES.split(text)

@@ -99,8 +99,11 @@ def _entry_likeness(entry: str, lexicon: Lexicon) -> float:
 
 def _header_weight(label: str, lexicon: Lexicon) -> float:
     words = label_words(label)
+    if words in (["status"], ["language"], ["tags"]):
+        return 0
     if not OTHER_HEADERS.isdisjoint(words):
         return 0.7
     if names_language(label, lexicon.language):
         return 2
-    return 1.5 if not WORD_HEADERS.isdisjoint(words) else 1
+    # The front of a card is as often in the learner's own language.
+    return 1.5 if not WORD_HEADERS.isdisjoint(words) and words != ["front"] else 1

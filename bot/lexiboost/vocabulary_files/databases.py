@@ -36,7 +36,7 @@ def read_database(stream: IO[bytes], language: str) -> Document:
         with closing(sqlite3.connect(":memory:")) as database:
             database.deserialize(content)
             return _read_tables(database, language)
-    except (sqlite3.DatabaseError, TypeError, ValueError, KeyError):
+    except (sqlite3.DatabaseError, AttributeError, TypeError, ValueError, KeyError):
         raise Damaged from None
 
 
@@ -64,17 +64,16 @@ def _read_anki(database: sqlite3.Connection, has_fields_table: bool) -> Document
     for note, *card in _select(database, "nid, ord, type, queue, ivl FROM cards", cards_in_a_row=4):
         cards[note].append(_Card(*card))
     by_note_type: defaultdict[int, list[Row]] = defaultdict(list)
+    gaps = []
     for note, note_type, text in _select(database, "id, mid, flds FROM notes"):
-        by_note_type[note_type] += _note_rows(str(text), cards[note])
+        # Each gap of a cloze note has a card, and so a status, of its own.
+        if found := CLOZE.findall(text):
+            gaps += [Row([answer], _verdict(_of_gap(cards[note], numbers))) for numbers, answer in found]
+        else:
+            by_note_type[note_type].append(Row(text.split("\x1f"), _verdict(cards[note])))
     names = _field_names(database, has_fields_table)
     tables = [Table(rows, names.get(note_type, ())) for note_type, rows in by_note_type.items()]
-    return Document("an Anki deck", tables)
-
-
-def _note_rows(text: str, cards: Sequence[_Card]) -> list[Row]:
-    """Each gap of a cloze note has a card, and so a status, of its own."""
-    gaps = [Row([answer], _verdict(_of_gap(cards, numbers))) for numbers, answer in CLOZE.findall(text)]
-    return gaps or [Row(text.split("\x1f"), _verdict(cards))]
+    return Document("an Anki deck", [*tables, Table(gaps, column=0)])
 
 
 def _of_gap(cards: Iterable[_Card], numbers: str) -> list[_Card]:

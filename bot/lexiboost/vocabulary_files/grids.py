@@ -1,6 +1,8 @@
 """Making sense of rows of cells: their titles, their header, and the program that wrote them."""
 
+import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 from lexiboost.vocabulary_files.cells import NUMBERING
 from lexiboost.vocabulary_files.columns import (
@@ -53,23 +55,27 @@ def read_grid(grid: Sequence[Cells], language: str) -> tuple[str | None, Table]:
     start = _header_place(rows)
     header = rows[start] if start is not None else ()
     first = start + 1 if start is not None else _titles(rows)
-    headings = [" ".join(filter(None, cells)) for cells in rows[: first - bool(header)]]
+    headings = [" ".join(filter(None, cells)) for cells in rows[: first - (_width(header) > 1)]]
     names = [name.strip().lower() for name in header]
     body = [cells for cells in rows[first:] if cells != header]
     program, column, fixed = _program(names)
     verdicts = [fixed] * len(body) if fixed else _verdicts(body, names, program)
     if "language" in names:
         place = names.index("language")
-        others = {label for cells in body if (label := cell_at(cells, place)) and not names_language(label, language)}
+        labels = {cell_at(cells, place).strip() for cells in body} - {""}
+        others = {label for label in labels if not names_language(label, language)}
+        # A learner may call their language anything. If no label is recognised, the words themselves will tell.
+        if others == labels and program != "Lexiboost":
+            others = set()
         verdicts = [
-            Skip.OTHER_LANGUAGE if cell_at(cells, place) in others else verdict
+            Skip.OTHER_LANGUAGE if cell_at(cells, place).strip() in others else verdict
             for cells, verdict in zip(body, verdicts, strict=True)
         ]
     return program, Table(list(map(Row, body, verdicts)), header, column, headings, exact=program == "Lexiboost")
 
 
 def has_header(grid: Sequence[Cells]) -> bool:
-    rows = [cells for cells in grid[: 3 * _HEADER_WITHIN] if any(cells)]
+    rows = [cells for cells in grid[: 3 * _HEADER_WITHIN] if _width(cells)]
     place = _header_place(rows)
     return place is not None and _width(rows[place]) > 1
 
@@ -99,12 +105,12 @@ def _program(names: Cells) -> tuple[str | None, int | None, Status | None]:
 
 def _verdicts(body: Sequence[Cells], names: Cells, program: str | None) -> list[Status | Skip | None]:
     def labels(column: int) -> list[str]:
-        return [cell_at(cells, column).strip().lower() for cells in body]
+        return [_label(cell_at(cells, column)) for cells in body]
 
     if "status" in names:
-        meanings = _LUTE if program == "Lute" else _VERDICTS
+        meanings = _LUTE if program == "Lute" else _VERDICTS | {"": None}
         given = labels(names.index("status"))
-        return [meanings.get(label, Skip.ODD_STATUS) if label else None for label in given]
+        return [meanings.get(label, Skip.ODD_STATUS) for label in given]
     for name in ("known", "known?", "learned", "learnt"):
         if name in names and set(given := labels(names.index(name))) <= _YES_OR_NO.keys():
             return [_YES_OR_NO[label] for label in given]
@@ -114,10 +120,17 @@ def _verdicts(body: Sequence[Cells], names: Cells, program: str | None) -> list[
     return [None] * len(body)
 
 
+@lru_cache
+def _label(cell: str) -> str:
+    return unicodedata.normalize("NFKC", cell).strip(" .!").lower().removesuffix(".0")
+
+
 def _header_place(rows: Sequence[Cells]) -> int | None:
     width = _usual_width(rows)
     for place, cells in enumerate(rows[:_HEADER_WITHIN]):
-        if _is_header(cells) and (_width(cells) > 1 or width == 1):
+        if (_is_header(cells) or _labels_numbers(cells, rows[place + 1 : place + 4])) and (
+            _width(cells) > 1 or width == 1
+        ):
             return place
         if not _is_title_row(cells, width):
             break
@@ -132,6 +145,13 @@ def _is_header(cells: Cells) -> bool:
     # One label alone must be of the word itself: "example, ejemplo" is a row like any other.
     of_the_word = any(words[0] in WORD_HEADERS - {"front", "target", "entry"} | _LANGUAGES for words in named)
     return (len(named) > 1 and 2 * len(named) >= len(labels)) or (of_the_word and (len(labels) > 1 or len(named) == 1))
+
+
+def _labels_numbers(cells: Cells, below: Sequence[Cells]) -> bool:
+    """Whether it has a name over a column of numbers."""
+    return len(below) > 1 and any(
+        cell.isalpha() and all(cell_at(row, column).isdecimal() for row in below) for column, cell in enumerate(cells)
+    )
 
 
 def _titles(rows: Sequence[Cells]) -> int:

@@ -25,7 +25,7 @@ class Reading:
     skipped: dict[Skip, list[str]] = field(default_factory=dict)
 
     def skip(self, reason: Skip, text: str) -> None:
-        self.skipped.setdefault(reason, []).append(text[:_SHOWN_LENGTH])
+        self.skipped.setdefault(reason, []).append(_shown(text))
 
     def take(self, word: str, status: Status) -> None:
         if word in self.words:
@@ -47,11 +47,11 @@ def read_vocabulary(data: bytes, language: str, status: Status | None = None, co
     unstudied = status if verdicts == {Skip.NOT_STUDIED} else None
     reading = Reading(document.format)
     for table in sorted(document.tables, key=lambda table: -len(table.rows)):
-        place = chosen_column(table, column) if column else table.column
+        place = table.column
         if place is None:
-            place = find_column(table, lexicon)
+            place = chosen_column(table, column) if column else find_column(table, lexicon)
         if table.column is None and not reading.column and any(len(row.cells) > 1 for row in table.rows):
-            reading.column = plain_text(cell_at(table.header, place))[:_SHOWN_LENGTH] or str(place + 1)
+            reading.column = _shown(plain_text(cell_at(table.header, place))) or str(place + 1)
         _read_column(reading, table, place, lexicon, {None: status or "known", Skip.NOT_STUDIED: unstudied})
     if not reading.words:
         raise BadFile(_why_empty(reading, lexicon))
@@ -96,14 +96,15 @@ def _read_column(
                 found[verdict].append(entry)
             elif is_too_long(entry):
                 found[Skip.TOO_LONG].append(entry)
-            elif lexicon.is_word(entry):
-                taken.append((entry, verdict))
-            else:
+            elif not lexicon.is_word(entry):
                 found[Skip.NOT_A_WORD].append(entry)
+            else:
+                taken.append((entry, verdict))
     check_rows(len(reading.words) + len(taken))
     # Any two languages share some spellings, so a list in another one would pass in part.
     native = sum(not lexicon.is_foreign(entry) for entry, _ in taken)
-    if not table.exact and native < _LEAST_SHARE_OF_WORDS * (len(taken) + len(found[Skip.NOT_A_WORD])) - 1:
+    tried = len(taken) + len(found[Skip.NOT_A_WORD])
+    if not table.exact and tried > 3 and native < _LEAST_SHARE_OF_WORDS * tried:
         found[Skip.OTHER_LANGUAGE] += [entry for entry, _ in taken] + found.pop(Skip.NOT_A_WORD)
         taken = []
     for entry, status in taken:
@@ -111,6 +112,10 @@ def _read_column(
     for reason, texts in found.items():
         for text in texts:
             reading.skip(Skip(reason), text)
+
+
+def _shown(text: str) -> str:
+    return "".join(filter(str.isprintable, text[:_SHOWN_LENGTH]))
 
 
 def _why_empty(reading: Reading, lexicon: Lexicon) -> str:

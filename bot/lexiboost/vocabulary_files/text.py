@@ -6,12 +6,12 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from charset_normalizer import from_bytes
+from ftfy import guess_bytes
 
-from lexiboost.vocabulary_files.cells import NUMBERING, split_meaning
+from lexiboost.vocabulary_files.cells import CLOZE, NUMBERING, split_meaning
 from lexiboost.vocabulary_files.columns import cell_at, column_sample, word_likeness
 from lexiboost.vocabulary_files.grids import has_header, is_title, read_grid
-from lexiboost.vocabulary_files.limits import MAX_TEXT_BYTES, BadFile, check_file_size, check_rows
+from lexiboost.vocabulary_files.limits import MAX_TEXT_BYTES, BadFile, Damaged, check_file_size, check_rows
 from lexiboost.vocabulary_files.rows import Document, Row, Table
 from lexiboost_inference.lexicon import Lexicon
 from lexiboost_inference.lexicon.lexicon import MAX_PHRASE_WORDS
@@ -25,8 +25,11 @@ _SAMPLE_LENGTH = 50_000
 
 def read_text(data: bytes, lexicon: Lexicon) -> Document:
     check_file_size(len(data), MAX_TEXT_BYTES)
-    decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
-    if decoded is None or "\0" in (text := str(decoded)):
+    try:
+        text, _ = guess_bytes(data)
+    except UnicodeDecodeError:
+        raise Damaged from None
+    if "\0" in text:
         raise BadFile("I cannot read that kind of file. Send a list, a spreadsheet, or a file from Anki or Kindle.")
     text = re.sub(r"\r\n?", "\n", text).lstrip("\ufeff\n")
     if _ANKI_SETTING.match(text):
@@ -40,21 +43,23 @@ def read_text(data: bytes, lexicon: Lexicon) -> Document:
     return _read_list(text, lexicon.language)
 
 
-def _parse(text: str, separator: str, *, is_sample: bool = False) -> list[list[str]]:
+def _parse(text: str, separator: str) -> list[list[str]]:
+    # A row may span lines, so this only bounds the memory; the rows are counted once they are parsed.
     check_rows(text.count("\n") // 4)
     csv.field_size_limit(MAX_TEXT_BYTES)
     try:
         # Strictly, or one stray quotation mark would swallow the rest of the file.
-        return list(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=not is_sample))
+        return list(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True))
     except csv.Error:
         return list(csv.reader(io.StringIO(text), delimiter=separator, quoting=csv.QUOTE_NONE))
 
 
 def _find_separator(text: str) -> str | None:
     """The one that splits the most lines, unless it is only inside their meanings: "cat - gato, gata"."""
+    sample = text if len(text) < _SAMPLE_LENGTH else text[: text.rfind("\n", 0, _SAMPLE_LENGTH) + 1 or _SAMPLE_LENGTH]
 
     def share(separator: str) -> float:
-        grid = [cells for cells in _parse(text[:_SAMPLE_LENGTH], separator, is_sample=True) if any(cells)]
+        grid = [cells for cells in _parse(sample, separator) if any(cells)]
         split = sum(len(cells) > 1 and (separator == "\t" or len(split_meaning(cells[0])) == 1) for cells in grid)
         return 1 if has_header(grid) else split / max(len(grid), 1)
 
@@ -84,7 +89,7 @@ def _repeats_itself(rows: Sequence[Row]) -> bool:
 
 def _read_list(text: str, language: str) -> Document:
     lines = [line.strip() for line in text.split("\n")]
-    check_rows(len(lines) // 4)
+    check_rows(len(lines) - lines.count(""))
     title = [lines.pop(0)] if _opens_with_title(lines) else []
     title += [line for line in lines if _is_section_heading(line)]
     lines = [line for line in lines if line and not _is_section_heading(line)]
@@ -137,8 +142,12 @@ def _read_anki_notes(text: str) -> Document:
     places = {name: int(place) - 1 for name, place in settings.items() if " " in name and place.strip().isdecimal()}
     grid = _parse(text[start:], separator)
     check_rows(len(grid))
-    by_note_type = defaultdict(list)
+    by_note_type, gaps = defaultdict(list), []
     for cells in filter(any, grid):
         note_type = cell_at(cells, places["notetype column"]) if "notetype column" in places else ""
-        by_note_type[note_type].append(Row([cell for place, cell in enumerate(cells) if place not in places.values()]))
-    return Document("Anki notes", [Table(rows) for rows in by_note_type.values()])
+        fields = [cell for place, cell in enumerate(cells) if place not in places.values()]
+        if found := CLOZE.findall("".join(fields)):
+            gaps += [Row([answer]) for _, answer in found]
+        else:
+            by_note_type[note_type].append(Row(fields))
+    return Document("Anki notes", [*map(Table, by_note_type.values()), Table(gaps, column=0)])

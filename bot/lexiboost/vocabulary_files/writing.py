@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from lexiboost_inference.lexicon import Vocabulary, lexicon_for, mark
+from lexiboost_inference.lexicon import Vocabulary, lexicon_for, mark, split_words
 from lexiboost_inference.lexicon.vocabulary import Status
 
 CSV_HEADER = ("word", "status", "language", "example")
@@ -68,8 +68,9 @@ def _as_text(cell: str) -> str:
 
 
 def _with_bold(sentence: str, word: str, language: str) -> str:
+    knowing_all = Vocabulary(language).with_words(found.text for found in split_words(sentence))
     pieces, position = [], 0
-    for found in mark(sentence, Vocabulary(language), word):
+    for found in mark(sentence, knowing_all, word):
         if found.kind == "target":
             pieces += [html.escape(sentence[position : found.start]), f"<b>{html.escape(found.word)}</b>"]
             position = found.end

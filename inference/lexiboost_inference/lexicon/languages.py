@@ -42,9 +42,7 @@ LANGUAGES = {
         "German",
         capitalises_nouns=True,
         endings=("'s",),
-        particles=word_set(
-            "ab an auf aus bei ein fest her hin los mit nach statt teil um vor weg weiter zu zurück"
-        ),
+        particles=word_set("ab an auf aus bei ein fest her hin los mit nach statt teil um vor weg weiter zu zurück"),
     ),
     "es": Language(
         "Spanish",

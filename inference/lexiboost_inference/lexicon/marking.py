@@ -103,7 +103,7 @@ def _apply_phrases(text: str, words: list[Word], vocabulary: Vocabulary, marks: 
 
 def _uses(text: str, words: list[Word], target: str, lexicon: Lexicon) -> Iterator[list[int]]:
     """The places of the target's words, for each time that it is used."""
-    wanted = [normalise(word.text) for word in lexicon.split(target)]
+    wanted = [part for word in lexicon.split(target) for part in normalise(word.text).split("-")]
     if not wanted:
         return
     first = 0
@@ -115,6 +115,8 @@ def _uses(text: str, words: list[Word], target: str, lexicon: Lexicon) -> Iterat
 
 
 def _use_at(text: str, words: list[Word], first: int, wanted: list[str], lexicon: Lexicon) -> list[int]:
+    if len(wanted) > 1 and _is_form(words[first].text, "-".join(wanted), lexicon):
+        return [first]
     if not _is_form(words[first].text, wanted[0], lexicon):
         return []
     places = [first]

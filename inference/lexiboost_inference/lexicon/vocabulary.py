@@ -50,7 +50,13 @@ class Vocabulary:
     def may_become_known(self, prefix: str) -> bool:
         """False only if no word that starts so is known or being learnt."""
         prefix = normalise(prefix)
-        if self._starts_a_word(prefix):
+        rules = self.lexicon.rules
+        # A compound or an elision may become known whenever its last part may.
+        cuts = (cut for cut, letter in enumerate(prefix, 1) if letter == "-" or (letter == "'" and rules.elisions))
+        return any(self._may_start_a_part(prefix[cut:]) for cut in (0, *cuts))
+
+    def _may_start_a_part(self, prefix: str) -> bool:
+        if len(prefix) <= 1 or self._starts_a_word(prefix):
             return True
         rules = self.lexicon.rules
         if any(short.startswith(prefix) for short in (*rules.contractions, *rules.elisions)):
@@ -59,9 +65,7 @@ class Vocabulary:
             for length in range(1, len(ending) + 1):
                 if prefix.endswith(ending[:length]) and self.status(prefix[:-length]) != "unknown":
                     return True
-        # A compound or an elision may become known whenever its last part may.
-        cut = max(prefix.rfind("-"), prefix.rfind("'") if rules.elisions else -1) + 1
-        return cut > 0 and (cut == len(prefix) or self.may_become_known(prefix[cut:]))
+        return False
 
     def _starts_a_word(self, prefix: str) -> bool:
         if self._within_level(self.lexicon.best_rank_starting(prefix)):

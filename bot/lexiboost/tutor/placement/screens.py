@@ -13,24 +13,25 @@ from lexiboost.tutor.gate import Gate
 from lexiboost.tutor.learners import Learner, Learners
 from lexiboost.tutor.placement.estimate import Estimate
 from lexiboost.tutor.placement.made_up import made_up_words
-from lexiboost_inference.lexicon import Lexicon, lexicon_for
+from lexiboost_inference.lexicon import LEVELS, Lexicon, lexicon_for
 from lexiboost_inference.lexicon.table import Kind
 
 MAX_SCREENS = 6
-REAL_WORDS, MADE_UP_WORDS = 16, 4
+REAL_WORDS, MADE_UP_WORDS = 19, 5
 _FEWEST_SCREENS = 3
-_SURE_ENOUGH = 0.11
+_SURE_ENOUGH = 0.08
 """The test ends when the size is known to within about this share."""
 _TICKS_AT_RANDOM = 0.5
 _LOWEST_TOP = 150
+_NEVER_A_NAME = (Kind.WORD, Kind.CAPITALISED_NOUN)
 _RANKS = (40, 30_000)
-_STATE = re.compile(rf"([a-z]{{2}})\.([0-9a-f]{{6}})((?:\.[0-9a-f]{{1,5}}){{0,{MAX_SCREENS - 1}}})")
+_STATE = re.compile(rf"([a-z]{{2}})\.([0-9a-f]{{6}})((?:\.[0-9a-f]{{1,6}}){{0,{MAX_SCREENS - 1}}})")
 
 
 @dataclass(frozen=True, slots=True)
 class Screen:
     state: str
-    """The whole test so far, in at most 40 letters, digits and full stops. Nothing is stored until it ends."""
+    """The whole test so far, in at most 44 letters, digits and full stops. Nothing is stored until it ends."""
     words: list[str]
     number: int
     """From 1, up to `MAX_SCREENS` at the most."""
@@ -93,7 +94,7 @@ class PlacementTest:
 
     @property
     def size(self) -> int:
-        size = self._estimate.size(0.1 if self.guessed else 0.5)
+        size = min(self._estimate.size(0.1), LEVELS["A2"]) if self.guessed else self._estimate.size()
         return max(int(float(f"{size:.2g}")), _LOWEST_TOP)
 
     def screen(self) -> Screen:
@@ -139,7 +140,7 @@ def _is_fit(word: str, lexicon: Lexicon) -> bool:
     """Whether knowing it says something of its rank: it is no form of an easier word, no name and not foreign."""
     entry = lexicon.entry(word)
     assert entry is not None
-    plain = not lexicon.is_sensitive(word) and not entry.commoner_abroad and entry.kind != Kind.WORD_OR_NAME
+    plain = not lexicon.is_sensitive(word) and not entry.commoner_abroad and entry.kind in _NEVER_A_NAME
     return plain and word.isalpha() and 2 < len(word) < 16 and len(entry.lemmas) == 1
 
 

@@ -48,10 +48,15 @@ class Kinds:
             return Kind.NAME
         return Kind.MARGINAL if self._is_marginal(lemma, inflected, travels) else Kind.WORD
 
-    def is_commoner_abroad(self, word: str) -> bool:
-        """Dictionaries of English list "casa" and "pero", but whoever writes them is seldom writing English."""
-        own = self._frequency(word)
-        return own < 3e-5 and word in self._common_abroad and self._common_abroad[word] > 15 * own
+    def is_commoner_abroad(self, word: str, kind: Kind, relatives: Sequence[str]) -> bool:
+        """Dictionaries of English list "casa" and "pero", but whoever writes them is seldom writing English.
+
+        "pour" is commoner in French too, but "poured" shows that it is at home here.
+        """
+        if word not in self._common_abroad or self._common_abroad[word] < 15 * (own := self._frequency(word)):
+            return False
+        at_home = sum(self._frequency(form) for form in relatives if form != word) > max(0.15 * own, 3e-7)
+        return kind >= Kind.NAME or (own < 3e-5 and not at_home)
 
     def _is_name(self, word: str, inflected: float, travels: bool) -> bool:
         if inflected > 0.13:

@@ -30,10 +30,19 @@ def build_table(language: str, path: Path) -> None:
     tones = dict.fromkeys(listed_here("sensitive", language), Tone.SENSITIVE)
     tones |= dict.fromkeys(listed_here("offensive", language), Tone.OFFENSIVE)
 
-    fit = (lemma for lemma in forms if kinds[lemma] == Kind.WORD and tones.get(lemma) != Tone.OFFENSIVE)
-    totals = {lemma: total for lemma in fit if (total := sum(map(frequency, forms[lemma])))}
-    ranks = {lemma: rank for rank, lemma in enumerate(sorted(totals, key=totals.__getitem__, reverse=True), 1)}
-    capitalises_nouns = LANGUAGES[language].capitalises_nouns
+    rules = LANGUAGES[language]
+    totals = {}
+    for lemma, its_forms in forms.items():
+        if kinds[lemma] == Kind.WORD and tones.get(lemma) != Tone.OFFENSIVE and lemma not in rules.contractions:
+            totals[lemma] = sum(map(frequency, its_forms))
+        elif kinds[lemma] == Kind.NAME and lemma in dictionary.with_part_of_speech and lemma not in tones:
+            # "baker" is counted with all the Bakers, so "bakers" alone says how common the word is.
+            totals[lemma] = sum(frequency(form) for form in its_forms if form != lemma) * 2
+    for short, word in rules.elisions.items():
+        if word in readings and readings[word][0] in totals:
+            totals[readings[word][0]] += frequency.elided(short)
+    ordered = sorted(filter(totals.__getitem__, totals), key=totals.__getitem__, reverse=True)
+    ranks = {lemma: rank for rank, lemma in enumerate(ordered, 1)}
 
     def entry(word: str) -> Entry:
         lemmas = readings[word]
@@ -41,12 +50,14 @@ def build_table(language: str, path: Path) -> None:
         rank = min((ranks[lemma] for lemma in lemmas if lemma in ranks), default=None)
         zipf = math.log10(share) + 9 if (share := frequency(word)) else 0
         kind = kinds[lemmas[0]]
-        if kind == Kind.WORD and word in dictionary.capitalised:
-            if not capitalises_nouns:
+        if kind == Kind.NAME and word != lemmas[0] and word in dictionary.with_part_of_speech:
+            kind = Kind.WORD_OR_NAME
+        elif kind == Kind.WORD and word in dictionary.capitalised:
+            if not rules.capitalises_nouns:
                 kind = Kind.WORD_OR_NAME
             elif lemmas[0] not in dictionary.lower_case:
                 kind = Kind.CAPITALISED_NOUN
-        return Entry(word, lemmas, rank, zipf, kind, tone, classify.is_commoner_abroad(word))
+        return Entry(word, lemmas, rank, zipf, kind, tone, classify.is_commoner_abroad(word, kind, forms[lemmas[0]]))
 
     families = (Family(lemma, ranks.get(lemma), tuple(forms[lemma]), tuple(shared[lemma])) for lemma in sorted(forms))
     write_table(path, map(entry, words), families)

@@ -34,6 +34,10 @@ class Frequencies:
         # wordfreq folds case, which spells ß as ss. It splits at hyphens, which leaves a compound no count.
         return self._shares.get(word.casefold(), 0)
 
+    def elided(self, short: str) -> float:
+        """wordfreq counts "l'homme" under "l", and "jusqu'à" whole."""
+        return self(short[:-1]) + sum(share for word, share in self._shares.items() if word.startswith(short))
+
     def at_least(self, share: float) -> list[str]:
         return [word for word, found in self._shares.items() if found >= share and word.isalpha()]
 

@@ -1,0 +1,26 @@
+"""Every figure in docs/vocabulary.md: python -m benchmarks.vocabulary --dialogues FILE"""
+
+import argparse
+import asyncio
+from pathlib import Path
+
+from benchmarks.vocabulary import noticing, placement, speed
+
+PARTS = ("placement", "noticing", "speed")
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("--only", choices=PARTS)
+parser.add_argument("--dialogues", type=Path, help="a TSV file with the columns dialogue, written and corrected")
+parser.add_argument("--learners", type=int, default=40, help="simulated learners of each size and kind")
+parser.add_argument("--seed", type=int, default=1)
+options = parser.parse_args()
+parts = [options.only] if options.only else PARTS
+if "noticing" in parts and not options.dialogues:
+    parser.error("learning from use needs --dialogues; choose another part with --only")
+
+if "placement" in parts:
+    placement.report(options.learners, options.seed)
+if "noticing" in parts:
+    asyncio.run(noticing.report(options.dialogues))
+if "speed" in parts:
+    asyncio.run(speed.report())
