@@ -7,10 +7,10 @@ from lexiboost.tutor.practice.corrections import Correction
 from lexiboost_cogs.serving.cog import Route, TutorCog
 from lexiboost_cogs.serving.desk import Request
 from lexiboost_cogs.views.controls import Action
-from lexiboost_cogs.views.markup import BOLD, QUOTE, STRIKE, escape, note, said
+from lexiboost_cogs.views.markup import BOLD, QUOTE, STRIKE, escape, said
 from lexiboost_cogs.views.screen import Screen
 
-CAUTION = note("I only show what I am sure of, so I can miss things.")
+NOTHING_FOUND = "I see nothing to change here, but I can miss things."
 
 
 class Corrections(TutorCog, name="Lexiboost corrections"):
@@ -24,12 +24,8 @@ class Corrections(TutorCog, name="Lexiboost corrections"):
             except discord.NotFound:
                 raise TutorError("I cannot find your message any more.") from None
         correction = await self.tutor.corrections.check(request.learner, text, request.reply.listen)
-        verdict = (
-            f"✏️ Try it like this:\n{QUOTE}{diff(correction)}"
-            if correction.is_changed
-            else "👍 I see nothing to change."
-        )
-        await request.reply.show(Screen(f"{verdict}\n{CAUTION}"))
+        verdict = "✏️ Try it like this:" if correction.is_changed else NOTHING_FOUND
+        await request.reply.show(Screen(f"{verdict}\n{QUOTE}{diff(correction)}"))
 
 
 def diff(correction: Correction) -> str:

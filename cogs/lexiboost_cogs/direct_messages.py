@@ -38,8 +38,10 @@ class DirectMessages(TutorCog, name="Lexiboost direct messages"):
     async def cog_load(self) -> None:
         if self.desk.bot.is_ready():
             self._connected.set()
-        for entry in await self._inbox.all():
-            self.desk.watch(asyncio.create_task(self._take_up(entry)))
+        # Of a host's processes, only the one with shard 0 gets DMs.
+        if 0 in (getattr(self.desk.bot, "shard_ids", None) or [self.desk.bot.shard_id or 0]):
+            for entry in await self._inbox.all():
+                self.desk.watch(asyncio.create_task(self._take_up(entry)))
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:
@@ -111,7 +113,7 @@ class DirectMessages(TutorCog, name="Lexiboost direct messages"):
             reply = ChannelReply(channel, message, begun)
             async with self.desk.answering(reply):
                 if await self._let_in(message.author):
-                    await self._wait_for_workers(message, has_begun=bool(begun), reply=reply)
+                    await self._wait_for_workers(message, reply)
                     await self._answer(message, reply)
         await self._close(entry.message)
 
@@ -119,14 +121,15 @@ class DirectMessages(TutorCog, name="Lexiboost direct messages"):
         return [
             later
             async for later in message.channel.history(after=message, limit=LOOK_AHEAD)
-            if later.author == self.desk.bot.user and later.reference and later.reference.message_id == message.id
+            if later.author == self.desk.bot.user and not later.interaction_metadata
+            if later.reference and later.reference.message_id == message.id
         ]
 
-    async def _wait_for_workers(self, message: discord.Message, *, has_begun: bool, reply: ChannelReply) -> None:
+    async def _wait_for_workers(self, message: discord.Message, reply: ChannelReply) -> None:
         kinds: list[Kind] = ["text", "speech"] if recordings(message) else ["text"]
         for kind in kinds:
             if not await self.tutor.queue.workers(kind):
-                if not has_begun:
+                if not reply.message:
                     await reply.hold("I am waking up. I will answer soon.")
                 try:
                     async with asyncio.timeout(self.tutor.settings.job_timeout):

@@ -56,7 +56,6 @@ class Examples(TutorCog, name="Lexiboost examples"):
 
     @Route(Action.ANOTHER, in_place=True)
     async def _another(self, request: Request, word: str, length: str, count: str) -> None:
-        request.reply.draft("")
         sense = markup.noted(request.message.content, SENSE)
         await self._show(request, word, Wishes(cast(Length, length), sense), int(count))
 

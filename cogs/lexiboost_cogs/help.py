@@ -40,7 +40,7 @@ class Help(TutorCog, name="Lexiboost help"):
     async def help(self, request: Request) -> None:
         lines = ["Hello! I talk with you in words that you know."]
         for heading, uses in SECTIONS.items():
-            found = [f"{typed} {use}" for name, use in uses.items() if (typed := self.desk.commands.typed_as(name))]
+            found = [f"{typed} · {use}" for name, use in uses.items() if (typed := self.desk.commands.typed_as(name))]
             if found:
                 lines += [f"### {heading}", *found]
         lines.append(note("New words look like __this__. Words that you are learning look like *this*."))

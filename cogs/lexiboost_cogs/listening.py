@@ -14,7 +14,6 @@ class Listening(TutorCog, name="Lexiboost listening"):
 
     @Route(Action.SPEED, in_place=True)
     async def _change_speed(self, request: Request, speed: str) -> None:
-        request.reply.draft("")
         await self._speak(request, slow=speed == "slow")
 
     async def _speak(self, request: Request, *, slow: bool) -> None:

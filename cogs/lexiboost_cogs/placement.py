@@ -32,7 +32,7 @@ class Placement(TutorCog, name="Lexiboost placement"):
             return
         learner, reply = result.learner, request.reply
         await reply.show(_placed_screen(result))
-        reply.draft("")
+        reply.hold_if_slow()
         example = await self.tutor.examples.write(learner, result.first_word, listener=reply.listen, asked=False)
         await reply.show(example_screen(learner, [example], PLAIN, shareable=False, audible=self.has_voice(learner)))
         if self.desk.commands.typed_as("chat"):

@@ -29,11 +29,10 @@ class Privacy(TutorCog, name="Lexiboost privacy"):
             button("No", Action.CANCEL, request.learner),
         ]
         question = "I will forget your level, your words and our talk, in all languages. You cannot get them back."
-        await request.reply.show(Screen(f"{question} Are you sure?", [answers]))
+        await request.reply.show(Screen(f"{question}\nAre you sure?", [answers]))
 
     @Route(Action.FORGET, in_place=True, for_anyone=True)
     async def _forget(self, request: Request) -> None:
-        request.reply.draft("")
         # A voice message that is still being heard would otherwise be stored after the erasure.
         await self.desk.lines.take_turn(request.interaction.user.id)
         await self.tutor.learners.forget(request.learner)

@@ -70,9 +70,8 @@ class Reminders(TutorCog, name="Lexiboost reminders"):
                 f"I can write to you each day. Tell me a time and a place with {self.desk.commands.typed_as('remind')}."
             )
         text = f"I will write to you each day at **{setting.at}** ({escape(setting.zone.replace('_', ' '))})."
-        return Screen(
-            f"{text}\n{note('Next: ' + discord.utils.format_dt(setting.next, 'R'))}", [[_stop_button(learner)]]
-        )
+        upcoming = note(f"Next message: {discord.utils.format_dt(setting.next, 'R')}")
+        return Screen(f"{text}\n{upcoming}", [[_stop_button(learner)]])
 
     @tasks.loop(seconds=LOOK_SECONDS)
     async def _send_due(self) -> None:

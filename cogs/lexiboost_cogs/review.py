@@ -26,9 +26,7 @@ class Review(TutorCog, name="Lexiboost review"):
     @Route(Action.REVIEW)
     async def _review(self, request: Request) -> None:
         learner, reply = request.learner, request.reply
-        if not (card := await self.tutor.review.prepared(learner)) and request.interaction.message:
-            reply.draft("")
-        if card := card or await self.tutor.review.next(learner, reply.listen):
+        if card := await self.tutor.review.next(learner, reply.listen):
             await reply.show(card_screen(learner, card))
             return
         due, example = await self.tutor.schedule.due(learner), self.desk.commands.typed_as("example")

@@ -100,14 +100,14 @@ class Vocabulary(TutorCog, name="Lexiboost vocabulary"):
     @Route(Action.SORT, in_place=True)
     async def _sort(self, request: Request, *places: str) -> None:
         shown = said(request.message.content).split(BETWEEN)
-        known = [shown[place] for place in ticked(places)]
+        known = [word for place, word in enumerate(shown) if place in ticked(places)]
         await self.tutor.words.sort(request.learner, shown, known)
         await self._show_unsorted(request, f"{DONE}You know {counted(len(known), 'more word')}. Stop when you like.")
 
     async def _show_unsorted(self, request: Request, small_print: str) -> None:
         if not (words := await self.tutor.words.to_sort(request.learner, MAX_OPTIONS)):
             raise TutorError("I have no more words to ask about.")
-        await request.reply.show(ticking_screen(request.learner, words, small_print, Action.SORT))
+        await request.reply.show(ticking_screen(request.learner, words, small_print, Action.SORT, offer_all=True))
 
     @vocab.command(name="import", description="Add words from a file: a list, a spreadsheet, Anki and more")
     @app_commands.describe(

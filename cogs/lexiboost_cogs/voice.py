@@ -18,6 +18,7 @@ from lexiboost_cogs.views.controls import Action, CustomId, text_form
 from lexiboost_cogs.views.conversation import ASIDE, TRANSCRIPT_PAGE, TURN, edited_transcript_screen, reply_screen
 from lexiboost_cogs.views.markup import escape, said
 from lexiboost_cogs.views.screen import Screen
+from lexiboost_inference.lexicon import lexicon_for
 
 
 class Voice(TutorCog, name="Lexiboost voice"):
@@ -96,6 +97,13 @@ class Voice(TutorCog, name="Lexiboost voice"):
             raise TutorError("I see no words there. Please try again.")
         if len(escape(text)) > TRANSCRIPT_PAGE:
             raise TutorError("That is too long. Please make it shorter.")
+        # The bot's own messages pass a server's word filter.
+        if (
+            reply.has_audience
+            and not request.message.flags.ephemeral
+            and lexicon_for(learner.language).is_offensive(text)
+        ):
+            raise TutorError("I cannot show those words here.")
         await reply.show(edited_transcript_screen(learner, text, role))
         if role == TURN:
             await self.desk.lines.take_turn(request.interaction.user.id)

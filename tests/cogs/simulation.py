@@ -13,8 +13,14 @@ PATIENCE_SECONDS = 300
 
 @asynccontextmanager
 async def simulate(bot):
-    async with simcord.run(bot, settle_timeout=PATIENCE_SECONDS) as env:
+    """Unlike `simcord.run`, it can be left in another task than it was entered in, as a fixture is."""
+    env = simcord.Env(bot, settle_timeout=PATIENCE_SECONDS)
+    await env.start()
+    try:
         yield env
+    finally:
+        await env.shutdown()
+    env.raise_errors()
 
 
 async def restart(env):

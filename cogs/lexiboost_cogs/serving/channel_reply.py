@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import discord
 
 from lexiboost.errors import TutorError
-from lexiboost_cogs.serving.reply import Reply
+from lexiboost_cogs.serving.reply import Reply, is_draft
 from lexiboost_cogs.views.screen import Screen
 
 NO_PINGS = discord.AllowedMentions.none()
@@ -35,7 +35,7 @@ class ChannelReply(Reply):
             if self.message.content == screen.text:
                 return
         try:
-            await self.message.edit(
+            self.message = await self.message.edit(
                 content=screen.text, view=screen.view(), attachments=screen.uploads(), allowed_mentions=NO_PINGS
             )
         except discord.NotFound:
@@ -51,6 +51,12 @@ class ChannelReply(Reply):
             reference=self._source and self._source.to_reference(fail_if_not_exists=False),  # type: ignore[arg-type]
             nonce=self._source and f"{self._source.id}-{self._number}",  # type: ignore[arg-type]
         )
+
+    async def _show_trouble(self, screen: Screen) -> None:
+        await self.stop_drafting()
+        while self.message and not is_draft(self.message):
+            self._move_on()  # A transcript from before a restart stays.
+        await self.show(screen)
 
     def _move_on(self) -> None:
         self._number += 1

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any
 
 import discord
@@ -24,8 +25,12 @@ class Clicks(commands.Cog, name="Lexiboost clicks"):
 
     @commands.Cog.listener()
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        if not (custom_id := CustomId.read(interaction.custom_id or "")):
-            return
+        if custom_id := CustomId.read(interaction.custom_id or ""):
+            # Only a first response that came too late can fail here, and then there is nobody to tell.
+            with suppress(discord.HTTPException):
+                await self._route(interaction, custom_id)
+
+    async def _route(self, interaction: discord.Interaction, custom_id: CustomId) -> None:
         if custom_id.owner != str(interaction.user.id):
             await interaction.response.send_message("That button is for someone else.", ephemeral=True)
             return

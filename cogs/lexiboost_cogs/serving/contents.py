@@ -1,5 +1,7 @@
 """The text and the audio in a message, forwarded or not."""
 
+from functools import partial
+
 import discord
 
 from lexiboost.errors import TutorError
@@ -42,6 +44,6 @@ async def show_transcript(
     tutor: Tutor, learner: Learner, file: discord.Attachment, reply: Reply, role: str
 ) -> Transcript:
     check_audio_size(file.size, file.duration)
-    transcript = await tutor.voice.transcribe(learner, lambda: download(file), reply.listen)
+    transcript = await tutor.voice.transcribe(learner, partial(download, file), partial(reply.listen, is_long=True))
     await reply.show(*transcript_screens(learner, transcript, role) if transcript.text else [NO_SPEECH])
     return transcript

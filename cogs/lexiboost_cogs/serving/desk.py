@@ -17,11 +17,12 @@ from lexiboost.tutor.learners import Learner
 from lexiboost_cogs.serving.access import Access
 from lexiboost_cogs.serving.command_list import CommandList
 from lexiboost_cogs.serving.interaction_reply import InteractionReply
-from lexiboost_cogs.serving.lines import Lines, Task, wait_for
+from lexiboost_cogs.serving.lines import Lines, Task
 from lexiboost_cogs.serving.reply import UNDELIVERED, Reply
 from lexiboost_cogs.views.profile import welcome_screen
 from lexiboost_cogs.views.screen import Screen
 
+FAREWELL_SECONDS = 3
 DAY_SECONDS = 24 * 60 * 60
 
 
@@ -109,9 +110,9 @@ class Desk:
 
     async def close(self) -> None:
         self.commands.remove_all()
-        for task in self._in_hand:
-            task.cancel()
-        await wait_for(list(self._in_hand))
+        # On Python 3.11 a cancellation is swallowed if it comes just as redis-py finishes a send.
+        while tasks := [task for task in self._in_hand if task.cancel()]:
+            await asyncio.wait(tasks, timeout=FAREWELL_SECONDS)
 
 
 def _zipped(name: str, data: bytes) -> bytes:

@@ -29,6 +29,8 @@ class InteractionReply(Reply):
         # If Discord's deadline has passed, the answer goes by DM.
         with suppress(discord.NotFound):
             await self._interaction.response.defer(ephemeral=self.has_audience, thinking=not self._clicked)
+        if self._clicked:
+            self.hold_if_slow()
 
     async def publish(self, screen: Screen) -> None:
         """Send a message for everyone in the channel."""
@@ -36,13 +38,11 @@ class InteractionReply(Reply):
 
     async def _write(self, screen: Screen) -> None:
         try:
-            if not self._interaction.is_expired():
-                await self._write_by_token(screen)
-                return
+            await self._write_by_token(screen)
         except discord.HTTPException as error:
             if error.code not in OUT_OF_REACH:
                 raise
-        await ChannelReply(self._interaction.user).show(screen)
+            await ChannelReply(self._interaction.user).show(screen)
 
     async def _write_draft(self, text: str) -> None:
         if self._interaction.is_expired():

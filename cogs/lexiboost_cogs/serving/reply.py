@@ -17,6 +17,7 @@ from lexiboost_inference.jobs.queue import InLine
 
 EDIT_PAUSE_SECONDS = 1.5
 """Discord publishes no limit, and is seen to allow about five edits in five seconds."""
+SLOW_SECONDS = 0.5
 LONG_WAIT_REPORTS = 4
 """A job in line reports its place about once a second."""
 ONE_MOMENT = "One moment…"
@@ -64,21 +65,25 @@ class Reply(ABC):
         """Show at once that an answer is coming. Unlike a draft, it raises if that cannot be done."""
         await self._write_draft(_draft("", status))
 
-    def listen(self, event: Progress | InLine, above: str = "") -> None:
-        """Follow a job. `above` is markup that is ready already."""
+    def listen(self, event: Progress | InLine, above: str = "", *, is_long: bool = False) -> None:
+        """Follow a job. `above` is markup that is ready already; a job that `is_long` gets a progress bar."""
         if isinstance(event, InLine):
             self._reports_in_line += 1
             if self._reports_in_line >= LONG_WAIT_REPORTS:
                 self.draft(above, f"Many people need me now. You are number {event.place} in line.")
         elif event.text or event.share:
-            status = f"{bar(event.share)} {event.share:.0%}" if 0 < event.share < 1 else ONE_MOMENT
+            status = f"{bar(event.share)} {event.share:.0%}" if is_long else ONE_MOMENT
             self.draft(f"{above}\n{escape(event.text).strip()}", status)
 
-    def draft(self, markup: str, status: str = ONE_MOMENT) -> None:
+    def hold_if_slow(self) -> None:
+        """Show that an answer is coming, unless it comes at once."""
+        self.draft("", delay=SLOW_SECONDS)
+
+    def draft(self, markup: str, status: str = ONE_MOMENT, *, delay: float = 0) -> None:
         """Show work in progress. One edit is in flight at a time, and only the newest text is sent."""
         self._next_draft = _draft(markup, status)
         if not self._drafting or self._drafting.done():
-            self._drafting = asyncio.create_task(self._send_drafts())
+            self._drafting = asyncio.create_task(self._send_drafts(delay))
 
     async def stop_drafting(self) -> None:
         # An edit in flight must land first, or it could overwrite what comes next.
@@ -87,7 +92,8 @@ class Reply(ABC):
                 self._drafting.cancel()
             self._drafting = self._next_draft = self._last_draft = None
 
-    async def _send_drafts(self) -> None:
+    async def _send_drafts(self, delay: float) -> None:
+        await asyncio.sleep(delay)
         while self._next_draft != self._last_draft:
             async with self._editing:
                 self._last_draft = self._next_draft

@@ -4,7 +4,17 @@ from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.marked import MarkedText
 from lexiboost_cogs.views.controls import ROW_WIDTH, Action, button
 from lexiboost_cogs.views.examples import marked_words, word_controls
-from lexiboost_cogs.views.markup import ITALIC, MESSAGE_LIMIT, QUOTE, escape, marked, note, paginate, styled
+from lexiboost_cogs.views.markup import (
+    MESSAGE_LIMIT,
+    QUOTE,
+    UNDERLINE,
+    escape,
+    marked,
+    note,
+    paginate,
+    styled,
+    words_in,
+)
 from lexiboost_cogs.views.screen import Screen
 from lexiboost_inference.jobs.speech import Transcript
 
@@ -26,7 +36,7 @@ def reply_screen(
     if audible:
         helps.append(button("Listen", Action.LISTEN, learner))
     if to_typed:
-        helps.append(button("Check", Action.CHECK, learner, to_typed, emoji="✏️"))
+        helps.append(button("Check", Action.CHECK, learner, to_typed))
     links = word_controls(learner, words)
     rows = [[*links, *helps]] if len(words) + len(helps) <= ROW_WIDTH else [links, helps]
     return Screen(marked(reply) + (f"\n{note(small_print)}" if small_print else ""), rows)
@@ -34,21 +44,19 @@ def reply_screen(
 
 def transcript_screens(learner: Learner, transcript: Transcript, role: str) -> list[Screen]:
     """Each page can be edited by itself."""
-    text = styled(transcript.text, ((start, end, ITALIC) for start, end in transcript.doubtful))
+    text = styled(transcript.text, ((start, end, UNDERLINE) for start, end in transcript.doubtful))
     pages = paginate(text, TRANSCRIPT_PAGE)
     screens = []
     for number, page in enumerate(pages, 1):
-        heading = "I heard:" if len(pages) == 1 else f"I heard ({number} of {len(pages)}):"
-        doubt = f"\n{note('I am not sure of the *leaning* words.')}" if ITALIC in page.replace("\\*", "") else ""
-        screens.append(_transcript_screen(learner, f"{HEARD}{heading}\n{QUOTE}{page}{doubt}", role))
+        place = f" ({number} of {len(pages)})" if len(pages) > 1 else ""
+        doubt = " I am not sure of the words with a line under them." if words_in(page, UNDERLINE) else ""
+        screens.append(_transcript_screen(learner, f"{HEARD}I heard this{place}.{doubt}\n{QUOTE}{page}", role))
     return screens
 
 
 def edited_transcript_screen(learner: Learner, text: str, role: str) -> Screen:
-    return _transcript_screen(learner, f"{HEARD}Edited by <@{learner.id}>:\n{QUOTE}{escape(text).strip()}", role)
+    return _transcript_screen(learner, f"{HEARD}Edited by <@{learner.id}>.\n{QUOTE}{escape(text).strip()}", role)
 
 
 def _transcript_screen(learner: Learner, text: str, role: str) -> Screen:
-    return Screen(
-        text, [[button("Edit", Action.EDIT, learner, role), button("Check", Action.CHECK, learner, emoji="✏️")]]
-    )
+    return Screen(text, [[button("Edit", Action.EDIT, learner, role), button("Check", Action.CHECK, learner)]])

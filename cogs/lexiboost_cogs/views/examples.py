@@ -57,7 +57,7 @@ def meaning_line(meaning: Example) -> str:
 
 def suggestion_screen(learner: Learner, suggestions: list[str]) -> Screen:
     choices = [button(word, Action.EXAMPLE, learner, word) for word in suggestions[:ROW_WIDTH] if _fits(word)]
-    return Screen("I do not know that word. Do you mean one of these?", [choices])
+    return Screen("I do not know that word. Do you mean…", [choices])
 
 
 def marked_words(texts: Iterable[MarkedText]) -> list[str]:

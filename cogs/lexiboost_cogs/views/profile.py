@@ -50,7 +50,7 @@ def stretch_screen(learner: Learner) -> Screen:
 
 
 def stretch_sentence(stretch: int) -> str:
-    return f"When we talk, I use **{_new_words(stretch)}** in each message."
+    return f"My messages will have **{_new_words(stretch)}**."
 
 
 def _new_words(stretch: int) -> str:

@@ -1,15 +1,15 @@
 """A learner's own words."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Sequence
 
 from discord import ButtonStyle
 
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.transfer import ImportReport
 from lexiboost.tutor.words import Change, Page, UsedPage
-from lexiboost_cogs.views.controls import Action, button, menu
+from lexiboost_cogs.views.controls import MAX_OPTIONS, Action, button, menu
 from lexiboost_cogs.views.markup import HEADING, QUOTE, bold, escape, listed, note
-from lexiboost_cogs.views.screen import Screen
+from lexiboost_cogs.views.screen import DONE, Screen
 from lexiboost_storage.words import Status
 
 STATUS_LABELS: dict[Status, str] = {"learning": "Learning", "known": "I know", "unknown": "I do not know"}
@@ -21,9 +21,10 @@ HEADINGS = {
     "known": "Words you know",
     "unknown": "Words you do not know",
 }
+OUTCOMES = {"learning": "You are learning", "known": "You know", "unknown": "You do not know", None: "I took away"}
 SHOWN_SKIPPED = 8
 BETWEEN = " · "
-NONE = "none"
+NONE, ALL = "none", "all"
 
 
 def list_screen(learner: Learner, shelf: str, page: Page | UsedPage, counts: dict[str, int]) -> Screen:
@@ -51,25 +52,27 @@ def list_screen(learner: Learner, shelf: str, page: Page | UsedPage, counts: dic
     return Screen("\n".join(lines), [tabs, turning])
 
 
-def ticking_screen(learner: Learner, words: list[str], small_print: str, action: Action, *arguments: str) -> Screen:
-    """Its handler gets the places, from 0, of the words that were chosen."""
-    lines = [f"{HEADING}Which of these words do you know?", QUOTE + BETWEEN.join(map(escape, words)), note(small_print)]
+def ticking_screen(
+    learner: Learner, words: list[str], small_print: str, action: Action, *arguments: str, offer_all: bool = False
+) -> Screen:
+    """`ticked` reads the last arguments that its handler gets."""
+    lines = [f"{HEADING}Which of these words do you know?", note(small_print), QUOTE + BETWEEN.join(map(escape, words))]
     labels = {str(place): word for place, word in enumerate(words)}
     ticks = menu("Choose all that you know, then close the list", action, learner, labels, *arguments, several=True)
-    return Screen("\n".join(lines), [[ticks], [button("I know none", action, learner, *arguments, NONE)]])
+    shortcuts = [button("I know none", action, learner, *arguments, NONE)]
+    if offer_all:
+        shortcuts.append(button("I know all", action, learner, *arguments, ALL))
+    return Screen("\n".join(lines), [[ticks], shortcuts])
 
 
-def ticked(places: Iterable[str]) -> set[int]:
-    return {int(place) for place in places if place != NONE}
+def ticked(chosen: Sequence[str]) -> Collection[int]:
+    """The places, from 0, of the words that were chosen."""
+    return range(MAX_OPTIONS) if ALL in chosen else {int(place) for place in chosen if place != NONE}
 
 
 def change_screen(change: Change, status: Status | None) -> Screen:
     """What became of typed words. A status of None means that they were removed."""
-    lines = (
-        [f"{HEADINGS[status] if status else 'I took these off your list'}: {listed(change.words)}."]
-        if change.words
-        else []
-    )
+    lines = [f"{DONE}{OUTCOMES[status]} {listed(change.words)}."] if change.words else []
     for entry, suggestions in list(change.skipped.items())[:SHOWN_SKIPPED]:
         advice = f"Do you mean {' or '.join(map(bold, suggestions[:3]))}?" if suggestions else "Please check it."
         lines.append(f"I do not know “{escape(entry[:50])}”. {advice}")

@@ -1,0 +1,137 @@
+"""Draw the bot's screens with simcord, on real workers: `python -m benchmarks.screenshots docs/images`.
+
+It needs the `benchmarks` group and a Chromium on the PATH. The models are those of the `LEXIBOOST_*` settings, the
+learner is played by this script, and her voice is synthetic. Nothing is stored in your own data folder.
+"""
+
+import argparse
+import asyncio
+import shutil
+import tempfile
+from collections.abc import Awaitable, Callable
+from functools import partialmethod
+from pathlib import Path
+from unittest.mock import patch
+
+import simcord
+from playwright.async_api import BrowserType
+
+from lexiboost.client import LexiboostBot
+from lexiboost.hosting.runtime import open_tutor
+from lexiboost.settings import Settings
+from lexiboost_cogs.views.markup import said
+from lexiboost_inference.lexicon import Vocabulary
+from tests.cogs.simulation import answers, controls, simulate, voice
+from tests.voices import speak
+
+Scene = Callable[[simcord.Env, simcord.UserHandle], Awaitable[simcord.MemberActor | None]]
+"""Plays in the learner's DM, or in a server, and then gives her as its member."""
+WIDTH = 820
+
+
+async def conversation(env: simcord.Env, mia: simcord.UserHandle) -> None:
+    await mia.slash("example", word="umbrella")
+    await mia.send_dm("Hi! Yesterday I go to the sea with my dog.")
+    await mia.send_dm(**voice(env, mia.dm_channel, speak("He likes to run, but he is afraid of the water.")))
+
+
+async def first_steps(env: simcord.Env, mia: simcord.UserHandle) -> None:
+    await mia.slash("start")
+    screen, knows = (await mia.slash("start")).response, Vocabulary("en", 1500).knows
+    while "I know none" in controls(screen):
+        places = [str(place) for place, word in enumerate(said(screen.content).split(" · ")) if knows(word)]
+        await (mia.select(screen, places) if places else mia.click(screen, label="I know none"))
+
+
+async def helping(env: simcord.Env, mia: simcord.UserHandle) -> None:
+    card = (await mia.slash("example", word="bank", meaning="river", count=2)).response
+    await mia.click(card, label="Learn this word")
+    await mia.click(card, label="Meaning")
+    await mia.click(card, label="Listen")
+    await mia.slash("example", word="umbrela")
+    await mia.slash("chat", topic="café")
+    [reply] = answers(mia.dm_channel, await mia.send_dm("I wants two coffee, please."))
+    await mia.click(reply, label="Check")
+    await mia.click(reply, label="Simpler")
+
+
+async def practice(env: simcord.Env, mia: simcord.UserHandle) -> None:
+    await mia.slash("vocab add", words="harvest, umbrella", status="learning")
+    card = (await mia.slash("review")).response
+    await mia.click(card, label="I do not know")
+    await mia.slash("review")
+    await mia.slash("progress")
+    await mia.slash("remind", time="7 pm", place="Berlin")
+
+
+async def words(env: simcord.Env, mia: simcord.UserHandle) -> None:
+    await mia.slash("vocab add", words="pear, give up, umbrela")
+    await mia.slash("vocab import", file=("words.txt", b"harvest\nplum\ngrape\nmelon\npear\nxqzzy\n"))
+    await mia.slash("vocab list")
+    await mia.slash("vocab sort")
+    await mia.slash("vocab export")
+
+
+async def choices(env: simcord.Env, mia: simcord.UserHandle) -> None:
+    env.bot.owner_id = mia.id
+    for command in ("help", "level", "stretch", "language", "forget", "status"):
+        await mia.slash(command)
+
+
+async def server(env: simcord.Env, mia: simcord.UserHandle) -> simcord.MemberActor:
+    general = env.create_guild("Learners").create_text_channel("general")
+    member, sam = (env.guild.add_member(user) for user in (mia, env.create_user("Sam")))
+    news = await sam.send(general, "The harvest was late this year, so the price of bread will rise.")
+    await member.context_menu(general, "Can I read this?", news)
+    await sam.click((await sam.slash(general, "example", word="harvest")).response, label="Share")
+    await member.slash(general, "chat")
+    return member
+
+
+SCENES: dict[str, tuple[Scene, int]] = {
+    scene.__name__: (scene, height)
+    for scene, height in [
+        (conversation, 880),
+        (first_steps, 760),
+        (helping, 1400),
+        (practice, 1260),
+        (words, 1250),
+        (server, 760),
+        (choices, 1500),
+    ]
+}
+
+
+async def draw(folder: Path, names: list[str]) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        settings = Settings(data_dir=Path(scratch, "data"), key_file=Path(scratch, "key"), redis_url=None)
+        async with open_tutor(settings, need=["text", "speech"]) as tutor, simulate(LexiboostBot(tutor)) as env:
+            env.backend.bot_user.name = "Lexiboost"
+            for name in names:
+                scene, height = SCENES[name]
+                mia = env.create_user("Mia")
+                if scene is not server:
+                    await tutor.learners.set_level(await tutor.learners.get(mia.id), "A1")
+                member = await scene(env, mia)
+                channel = member.guild.channels["general"] if member else mia.dm_channel
+                async with env.preview(
+                    channel, viewers=[member or mia], layout="channel", width=WIDTH, height=height
+                ) as chat:
+                    await chat.screenshot(folder / f"{name}.png", mode="viewport", allow_incomplete=True)
+                print(folder / f"{name}.png")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--scenes", nargs="+", choices=SCENES, default=["conversation"])
+    options = parser.parse_args()
+    options.folder.mkdir(parents=True, exist_ok=True)
+    chromium = shutil.which("chromium") or shutil.which("google-chrome")
+    # simcord has no setting for the browser's path.
+    with patch.object(BrowserType, "launch", partialmethod(BrowserType.launch, executable_path=chromium)):
+        asyncio.run(draw(options.folder, options.scenes))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,132 @@
+import pytest
+
+from lexiboost.tutor.gate import MAX_WAITING
+from lexiboost.tutor.marked import MarkedText
+from lexiboost_cogs.serving.channel_reply import ChannelReply
+from lexiboost_cogs.serving.reply import is_draft
+from lexiboost_cogs.views.conversation import reply_screen
+from lexiboost_cogs.views.markup import BOLD, said, words_in
+from lexiboost_inference.lexicon import Vocabulary
+from tests.cogs.simulation import answers, controls, forward_of, post, upload, voice
+from tests.voices import speak
+
+pytestmark = pytest.mark.usefixtures("text_worker")
+
+
+@pytest.fixture
+def tutor_says(env, mia, tutor):
+    async def say(text):
+        screen = reply_screen(
+            await tutor.learners.get(mia.id), MarkedText.of(text, Vocabulary("en", 1000)), audible=True
+        )
+        await ChannelReply(await env.bot.fetch_user(mia.id)).show(screen)
+        return mia.user.dm_channel.last_message
+
+    return say
+
+
+async def test_text_and_voice_in_quick_succession_are_answered_in_order(env, mia, turns, speech_worker):
+    private = mia.user.dm_channel
+    sent = [
+        post(env, mia, private, **voice(env, private, speak("We go to the park every morning."))),
+        post(env, mia, private, "I like tea."),
+        post(env, mia, private, "And you?"),
+    ]
+    await env.settle()
+    replies = [answers(private, message)[-1] for message in sent]
+    assert [len(answers(private, message)) for message in sent] == [2, 1, 1]
+    assert replies == sorted(replies, key=lambda reply: reply.id)
+    assert (await turns(mia))[1:] == ["I like tea.", "And you?"]
+    assert [said(reply.content) for reply in replies] == await turns(mia, "tutor")
+    assert not any(map(is_draft, replies))
+
+
+async def test_typing_shows_and_a_reply_grows_from_a_draft(env, mia):
+    before = len(env.http_requests)
+    await mia.send_dm("Hello! I have a dog.")
+    typing, draft, *_, final = (request for request in env.http_requests[before:] if "/channels/" in request.path)
+    assert typing.path.endswith("/typing")
+    assert (draft.method, final.method) == ("POST", "PATCH")
+    assert "⏳" in draft.json["content"]
+    assert said(final.json["content"]).startswith(said(draft.json["content"]))
+
+
+async def test_each_message_of_a_flood_gets_one_answer_or_one_refusal(env, mia):
+    private = mia.user.dm_channel
+    sent = [post(env, mia, private, **upload(env, private, "cat.png", b"PNG")) for _ in range(MAX_WAITING + 3)]
+    await env.settle()
+    replies = [reply.content for message in sent for reply in answers(private, message)]
+    assert ["too fast" in reply for reply in replies] == [False] * MAX_WAITING + [True] * 3
+
+
+async def test_a_newcomers_first_dm_is_answered_and_offers_a_level_once(env):
+    sam = env.create_user("sam")
+    await sam.send_dm("Hello!")
+    await sam.send_dm("I am Sam.")
+    offers = ["Choose your level" in controls(message) for message in sam.dm_channel.history() if message.author.bot]
+    assert offers == [False, True, False]
+
+
+async def test_text_with_a_picture_is_answered(env, mia, turns):
+    await mia.send_dm("This is my cat.", **upload(env, mia.user.dm_channel, "cat.png", b"\x89PNG"))
+    assert await turns(mia) == ["This is my cat."]
+
+
+async def test_forwarded_text_is_answered_but_teaches_nothing(env, mia, general, tutor, turns):
+    sam = env.guild.add_member(env.create_user("sam"))
+    for text in ("The harvest was late this year.", "We had a poor harvest in the north."):
+        await mia.send_dm(**forward_of(await sam.send(general, text)))
+    assert len(await turns(mia)) == 2
+    assert await tutor.store.uses.count(str(mia.id), "en") == 0
+
+
+async def test_chat_from_a_server_opens_a_dm_and_reset_clears_it(mia, general, tutor, turns):
+    result = await mia.slash(general, "chat", topic="café")
+    [opening] = mia.user.dm_channel.history()
+    assert result.ephemeral
+    assert str(opening.id) in result.response.content
+    assert [said(opening.content)] == await turns(mia, "tutor")
+    assert (await tutor.store.conversations.get(str(mia.id))).topic == "café"
+    await mia.slash(general, "reset")
+    assert not await turns(mia, "tutor")
+
+
+@pytest.mark.parametrize("code", [50007, 50278])
+async def test_closed_dms_are_explained_and_the_old_conversation_stays(env, mia, general, tutor, turns, code):
+    await tutor.chat.reply(await tutor.learners.get(mia.id), "I like tea.")
+    env.inject_error("POST", "/channels/*/messages", status=403, code=code)
+    assert "Direct Messages" in (await mia.slash(general, "chat")).response.content
+    assert await turns(mia) == ["I like tea."]
+
+
+async def test_a_new_word_is_one_click_from_an_example_and_from_its_meaning(mia, tutor_says, bank):
+    await bank("umbrella", "I take my umbrella when it is cold.")
+    reply = await tutor_says("Do you have an umbrella?")
+    assert reply.content == "Do you have an __umbrella__?"
+    assert "**umbrella** when" in (await mia.user.click(reply, label="umbrella")).response.content
+    meaning = (await mia.user.click(reply, label="Meaning")).response
+    assert words_in(meaning.content, BOLD)[0].startswith("umbrella")
+
+
+async def test_many_new_words_go_in_a_menu(mia, tutor_says, bank):
+    await bank("pear", "I like to eat a pear.")
+    reply = await tutor_says("I like a pear, a plum, a grape, a melon, a lemon and a peach.")
+    assert "**pear**" in (await mia.user.select(reply, ["pear"])).response.content
+
+
+async def test_simpler_lowers_the_stretch_and_the_command_sets_it(mia, tutor, tutor_says):
+    menu = (await mia.user.slash("stretch")).response
+    await mia.user.select(menu, ["3"])
+    reply = await tutor_says("Do you frequently purchase vegetables?")
+    simpler = (await mia.user.click(reply, label="Simpler")).response
+    assert said(simpler.content) != said(reply.content)
+    assert "up to 2 new words" in simpler.content
+    await mia.user.slash("stretch", new_words=0)
+    assert (await tutor.learners.get(mia.id)).stretch == 0
+
+
+async def test_a_typed_topic_is_never_swapped_for_a_suggestion(mia):
+    assert [choice["value"] for choice in await mia.user.autocomplete("chat", "topic", "job")] == [
+        "job",
+        "job interview",
+    ]

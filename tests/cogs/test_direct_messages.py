@@ -1,0 +1,92 @@
+"""A DM that was accepted is answered once, wherever the bot stopped."""
+
+import asyncio
+
+import pytest
+
+from lexiboost.client import LexiboostBot
+from lexiboost_cogs.serving.reply import is_draft
+from lexiboost_cogs.views.markup import said
+from lexiboost_storage.inbox import Unanswered
+from tests.cogs.simulation import answers, post, restart, voice
+from tests.voices import speak
+
+pytestmark = pytest.mark.usefixtures("text_worker")
+
+
+async def accept(tutor, message):
+    await tutor.store.inbox.add(Unanswered(message.id, message.channel.id, str(message.author.id)))
+
+
+def bot_sent(env, source, text):
+    reference = {"channel_id": str(source.channel.id), "message_id": str(source.id)}
+    return post(env, env.backend.bot_user, source.channel, text, reference=reference)
+
+
+async def test_a_stop_in_the_middle_of_the_work(env, mia, tutor, turns):
+    private = mia.user.dm_channel
+    sent = [post(env, mia, private, text) for text in ("I like tea.", "And you?")]
+    while len(await tutor.store.inbox.all()) < 2:  # noqa: ASYNC110
+        await asyncio.sleep(0)
+    await env.bot.unload_extension("lexiboost_cogs")
+    assert len(await tutor.store.inbox.all()) == 2
+
+    await env.restart_bot(LexiboostBot(tutor))
+    await env.settle()
+    assert [len(answers(private, message)) for message in sent] == [1, 1]
+    assert await turns(mia) == ["I like tea.", "And you?"]
+    assert not await tutor.store.inbox.all()
+
+
+async def test_a_stop_after_the_reply_went_out(env, mia, tutor):
+    message = await mia.send_dm("I like tea.")
+    await accept(tutor, message)
+    before = len(env.http_requests)
+    await restart(env)
+    await env.settle()
+    assert not [request for request in env.http_requests[before:] if request.method in ("POST", "PATCH")]
+    assert not await tutor.store.inbox.all()
+
+
+async def test_a_stop_after_the_turn_was_stored_finishes_the_draft(env, mia, tutor, turns):
+    await env.bot.unload_extension("lexiboost_cogs")
+    message = await mia.send_dm("I like tea.")
+    await accept(tutor, message)
+    stored = await tutor.chat.reply(await tutor.learners.get(mia.id), message.content, str(message.id))
+    draft = bot_sent(env, message, "Tea is\n-# ⏳ One moment…")
+
+    await env.restart_bot(LexiboostBot(tutor))
+    await env.settle()
+    [reply] = answers(mia.user.dm_channel, message)
+    assert (reply.id, said(reply.content), is_draft(reply)) == (draft.id, stored.text, False)
+    assert await turns(mia) == ["I like tea."]
+
+
+async def test_a_stop_after_the_transcript_repeats_no_message(env, mia, tutor, speech_worker):
+    await env.bot.unload_extension("lexiboost_cogs")
+    message = await mia.send_dm(**voice(env, mia.user.dm_channel, speak("We go to the park every morning.")))
+    await accept(tutor, message)
+    shown = bot_sent(env, message, "-# 🎤 I heard this.\n> We go to the park every morning.")
+
+    await env.restart_bot(LexiboostBot(tutor))
+    await env.settle()
+    transcript, reply = answers(mia.user.dm_channel, message)
+    assert transcript.id == shown.id
+    assert reply.components
+
+
+async def test_a_message_that_was_deleted_meanwhile_is_dropped(env, mia, tutor):
+    await env.bot.unload_extension("lexiboost_cogs")
+    message = await mia.send_dm("Oops.")
+    await accept(tutor, message)
+    await mia.user.delete(message)
+    await env.restart_bot(LexiboostBot(tutor))
+    await env.settle()
+    assert not mia.user.dm_channel.history()
+    assert not await tutor.store.inbox.all()
+
+
+async def test_each_send_has_a_nonce_that_a_second_try_would_repeat(env, mia):
+    message = await mia.send_dm("I like tea.")
+    [sent] = [request.json for request in env.http_requests if request.path.endswith("/messages")]
+    assert (sent["nonce"], sent["enforce_nonce"]) == (f"{message.id}-0", True)
