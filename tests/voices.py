@@ -1,6 +1,7 @@
 """Synthetic voice messages for tests and benchmarks."""
 
 import io
+from dataclasses import replace
 from functools import cache
 
 import av
@@ -9,6 +10,8 @@ from huggingface_hub import hf_hub_download
 from piper import PiperVoice, SynthesisConfig
 
 RATE = 22050
+# With no noise the voice is the same on every run.
+STEADY = SynthesisConfig(noise_scale=0.0, noise_w_scale=0.0, length_scale=1.1, volume=0.7)
 
 
 def speak(text: str, voice: str = "ljspeech") -> bytes:
@@ -18,23 +21,30 @@ def speak(text: str, voice: str = "ljspeech") -> bytes:
 
 @cache
 def speech(text: str, voice: str = "ljspeech") -> np.ndarray:
-    # With no noise the voice is the same on every run.
-    steady = SynthesisConfig(noise_scale=0.0, noise_w_scale=0.0, length_scale=1.1, volume=0.7)
-    sentences = _voice(voice).synthesize(text, steady)
+    sentences = _voice(voice).synthesize(text, STEADY)
     return np.concatenate([part for sentence in sentences for part in (sentence.audio_float_array, silence(0.25))])
+
+
+def foreign_speech(text: str, language: str) -> np.ndarray:
+    """The English voice, reading by the rules of another language."""
+    voice = _voice("ljspeech")
+    voice = replace(voice, config=replace(voice.config, espeak_voice=language))
+    return np.concatenate([sentence.audio_float_array for sentence in voice.synthesize(text, STEADY)])
 
 
 def silence(seconds: float) -> np.ndarray:
     return np.zeros(round(seconds * RATE), np.float32)
 
 
-def encode(samples: np.ndarray, container: str = "ogg", codec: str = "libopus", rate: int = 48000) -> bytes:
-    """A file that holds mono samples, given at RATE."""
+def encode(
+    samples: np.ndarray, container: str = "ogg", codec: str = "libopus", rate: int = 48000, given_rate: int = RATE
+) -> bytes:
+    """A file that holds mono samples."""
     file = io.BytesIO()
     with av.open(file, "w", format=container) as output:
         stream = output.add_stream(codec, rate=rate, layout="mono", bit_rate=32000)
         frame = av.AudioFrame.from_ndarray(samples.astype(np.float32)[None], format="flt", layout="mono")
-        frame.sample_rate, frame.pts = RATE, 0
+        frame.sample_rate, frame.pts = given_rate, 0
         output.mux(stream.encode(frame))
         output.mux(stream.encode(None))
     return file.getvalue()

@@ -13,6 +13,7 @@ import onnxruntime
 import torch
 from numpy.typing import NDArray
 
+from lexiboost_inference.jobs.base import Device
 from lexiboost_inference.models import converted, model_folder, usable_cores
 from lexiboost_inference.speech.audio import RATE, Floats
 from lexiboost_inference.speech.export import export
@@ -20,13 +21,13 @@ from lexiboost_inference.speech.graphs import Listen, Step
 from lexiboost_inference.speech.network import HEAD_WIDTH, Whisper
 from lexiboost_inference.speech.tokens import FILES, Tokens
 from lexiboost_inference.speech.weights import Trained
-from lexiboost_inference.speech.window import window_for
+from lexiboost_inference.speech.window import DENSE, SPARSE, Padding, window_for
 
 Graph = Callable[[Sequence[Any]], list[Any]]
 """Takes arrays. It returns results as arrays, and keys and values in whatever form it likes to get them back."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Heard:
     """One piece of audio, encoded."""
 
@@ -42,6 +43,7 @@ class Engine:
     tokens: Tokens
     listen_graph: Graph
     step_graph: Graph
+    padding: Padding
 
     @classmethod
     def load(cls, model: str, device: str, weights: Path | None = None) -> Self:
@@ -54,16 +56,19 @@ class Engine:
             subprocess.run([sys.executable, "-m", __name__, source, target, *filter(None, [weights])], check=True)
 
         folder = converted(model, f"int8v1{Trained.load(weights).fingerprint() if weights else ''}", convert)
-        return cls(Tokens(folder), _onnx_graph(folder / "listen.onnx"), _onnx_graph(folder / "step.onnx"))
+        return cls(
+            Tokens(folder), _onnx_graph(folder / "listen.onnx"), _onnx_graph(folder / "step.onnx"), bool(weights)
+        )
 
     @classmethod
     def in_torch(cls, model: str, device: str, weights: Path | None = None) -> Self:
         folder = model_folder(model)
         listen, step = _graphs(folder, weights)
-        return cls(Tokens(folder), _torch_graph(listen, device, results=1), _torch_graph(step, device, results=3))
+        graphs = _torch_graph(listen, device, results=1), _torch_graph(step, device, results=3)
+        return cls(Tokens(folder), *graphs, SPARSE if weights else DENSE)
 
     def listen(self, samples: Floats) -> Heard:
-        window = window_for([samples])
+        window = window_for([samples], self.padding)
         letters, *audio = self.listen_graph(window)
         return Heard(len(samples) / RATE, letters, window.bias, audio)
 
@@ -93,6 +98,12 @@ class Decoding:
             [*text, self._heard.bias, *self._heard.audio, *self._past]
         )
         return scores, candidates, special
+
+
+def chosen_device(device: Device) -> Device:
+    if device == "auto":
+        return "cuda" if torch.cuda.is_available() else "cpu"
+    return device
 
 
 def _graphs(folder: Path, weights: Path | None) -> tuple[Listen, Step]:

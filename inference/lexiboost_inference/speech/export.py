@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from lexiboost_inference.speech.graphs import Listen, Step
 from lexiboost_inference.speech.network import HEAD_WIDTH
-from lexiboost_inference.speech.window import window_for
+from lexiboost_inference.speech.window import SPARSE, window_for
 
 BLOCK = 128
 
@@ -19,7 +19,7 @@ def export(listen: Listen, step: Step, folder: Path) -> None:
     _quantise(listen.whisper)
     if step.decoder.embed_tokens:
         step.decoder.embed_tokens.half()
-    window = [torch.from_numpy(part) for part in window_for([np.zeros(1600, np.float32)])]
+    window = [torch.from_numpy(part) for part in window_for([np.zeros(1600, np.float32)], SPARSE)]
     heads, parts = step.decoder.width // HEAD_WIDTH, 2 * len(step.decoder.layers)
     cache = [torch.zeros(1, heads, length, HEAD_WIDTH) for length in [len(window[1])] * parts + [3] * parts]
     text = [torch.arange(2), torch.arange(2), torch.zeros(2, step.decoder.width), torch.zeros(2, 5)]

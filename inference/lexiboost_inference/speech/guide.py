@@ -10,9 +10,8 @@ from lexiboost_inference.jobs.base import Device
 from lexiboost_inference.speech.audio import Floats
 from lexiboost_inference.speech.tokens import Tokens
 from lexiboost_inference.text.batching import Batcher
-from lexiboost_inference.text.cache import Keep
 from lexiboost_inference.text.engines import load_engine
-from lexiboost_inference.text.engines.base import Query
+from lexiboost_inference.text.engines.base import Prediction, Query
 from lexiboost_inference.text.tokenizer import ChatTokenizer, Message
 
 INSTRUCTION = (
@@ -21,14 +20,15 @@ INSTRUCTION = (
 
 
 class Guide:
-    def __init__(self, model: str, tokens: Tokens, device: Device) -> None:
-        self.language_model = Batcher(load_engine(model, device))
+    def __init__(self, model: str, instruction: str, tokens: Tokens, device: Device) -> None:
+        self._asked: set[tuple[int, ...]] = set()
+        self._model = Batcher(load_engine(model, device))
         self.tokenizer = ChatTokenizer(model)
-        self._tokens = tokens
+        self._instruction, self._tokens = instruction, tokens
         self._translate = lru_cache(maxsize=None)(self._translate_token)
 
-    def prompt(self, instruction: str, hypothesis: str) -> tuple[int, ...]:
-        messages = [Message("system", instruction), Message("user", f'"{hypothesis}"')]
+    def prompt(self, hypothesis: str) -> tuple[int, ...]:
+        messages = [Message("system", self._instruction), Message("user", f'"{hypothesis}"')]
         return self.tokenizer.prompt(messages, start='"')
 
     def states(self, prompt: tuple[int, ...], texts: Sequence[Sequence[int]]) -> Floats:
@@ -38,7 +38,9 @@ class Guide:
         a shorter one, which keeps the states causal and the cache useful.
         """
         queries = [Query(prompt + self.spelt_out(text), hidden=True) for text in texts]
-        return np.array([prediction.hidden for prediction in self.language_model.predict(queries)], np.float32)
+        states = np.array([prediction.hidden for prediction in self.predict(queries)], np.float32)
+        # Models differ widely in the size of their states.
+        return states / np.linalg.norm(states, axis=1, keepdims=True)
 
     def spelt_out(self, text: Sequence[int]) -> tuple[int, ...]:
         return tuple(part for at, token in enumerate(text) for part in self._translate(token, at == 0))
@@ -48,13 +50,19 @@ class Guide:
         texts = [self.tokenizer.continuation(f'\n"{sentence}"') for sentence in sentences]
         shared = next((at for at, column in enumerate(zip(*texts, strict=False)) if len(set(column)) > 1), 1) or 1
         queries = [Query(text[:at], probe=[text[at]]) for text in texts for at in range(shared, len(text))]
-        scores = (prediction.probed[0] for prediction in self.language_model.predict(queries))
+        scores = (prediction.probed[0] for prediction in self.predict(queries))
         return [sum(islice(scores, len(text) - shared)) for text in texts]
 
-    def forget(self, instruction: str) -> None:
-        """Drop what was said from the cache, and keep the instruction."""
-        self.language_model.cache.keep(self.prompt(instruction, ""), Keep.PROMPT)
-        self.language_model.cache.expire()
+    def predict(self, queries: Sequence[Query]) -> list[Prediction]:
+        self._asked.update(query.tokens for query in queries)
+        return self._model.predict(queries)
+
+    def forget(self) -> None:
+        """Drop what was said from the model's cache, and keep the instruction."""
+        cache = self._model.cache
+        said = {slot for tokens in self._asked for slot in cache.find(tokens)} - set(cache.find(self.prompt("")))
+        cache.drop(np.array(sorted(said), np.int64))
+        self._asked.clear()
 
     def _translate_token(self, token: int, first: bool) -> tuple[int, ...]:
         text = self._tokens.decode([token])

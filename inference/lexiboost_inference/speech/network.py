@@ -50,9 +50,9 @@ class Attention(nn.Module):
 
     def forward(self, states: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
         queries = self._split(self.q_proj(states) * HEAD_WIDTH**-0.5)
-        if states.is_cpu and not torch.is_grad_enabled():
-            # An exported scaled_dot_product_attention would scale, and so copy, all the keys at every step.
-            mixed = (queries @ keys.transpose(2, 3) + bias.to(queries.dtype)).softmax(-1) @ values
+        if states.is_cpu:
+            # The fused kernel trains more slowly here, and its export would copy all the keys at every step.
+            mixed = (queries @ keys.transpose(2, 3)).add_(bias.to(queries.dtype)).softmax(-1) @ values
         else:
             mixed = F.scaled_dot_product_attention(queries, keys, values, bias.to(queries.dtype)[None], scale=1.0)
         output: Tensor = self.out_proj(mixed.transpose(1, 2).flatten(2))
@@ -127,22 +127,22 @@ class Encoder(nn.Module):
         self.embed_positions = nn.Embedding(WINDOW_FRAMES, shape.width)
         self.layers = nn.ModuleList(EncoderLayer(shape.width) for _ in range(shape.encoder_layers))
         self.layer_norm = nn.LayerNorm(shape.width)
-        self.middle = shape.encoder_layers // 2
+        self.fixed = shape.encoder_layers // 3
 
     def forward(self, samples: Tensor, positions: Tensor, bias: Tensor) -> Tensor:
-        return self.upper_half(self.lower_half(samples, positions, bias), bias)
+        return self.upper_layers(self.lower_layers(samples, positions, bias), bias)
 
-    def lower_half(self, samples: Tensor, positions: Tensor, bias: Tensor) -> Tensor:
+    def lower_layers(self, samples: Tensor, positions: Tensor, bias: Tensor) -> Tensor:
         """The layers that training never changes, so that it can keep their output."""
         frames: Tensor = F.gelu(self.conv2(F.gelu(self.conv1(self.log_mel(samples))))).transpose(1, 2)
         last_silent = frames.shape[1] - EDGE_FRAMES - 1
         frames = frames[:, positions.clamp(max=last_silent)] + self.embed_positions(positions)
-        for layer in self.layers[: self.middle]:
+        for layer in self.layers[: self.fixed]:
             frames = layer(frames, bias[None, None])
         return frames
 
-    def upper_half(self, frames: Tensor, bias: Tensor) -> Tensor:
-        for layer in self.layers[self.middle :]:
+    def upper_layers(self, frames: Tensor, bias: Tensor) -> Tensor:
+        for layer in self.layers[self.fixed :]:
             frames = layer(frames, bias[None, None])
         encoded: Tensor = self.layer_norm(frames)
         return encoded

@@ -5,13 +5,17 @@ from dataclasses import dataclass, field
 from lexiboost_inference.jobs.base import JobRefused
 from lexiboost_inference.jobs.speech import Transcript
 from lexiboost_inference.speech.doubt import marked_text
-from lexiboost_inference.speech.engine import Engine
+from lexiboost_inference.speech.engine import Engine, Heard
+from lexiboost_inference.speech.guided import GuidedRecogniser
 from lexiboost_inference.speech.pauses import Piece
 from lexiboost_inference.speech.search import Beam, Hypothesis, Search
 
 # Whisper takes an accent or a single word for another language, so it is believed only past all three of these.
 OTHER_LANGUAGE, STUDIED_LANGUAGE, EVIDENCE_SECONDS = 0.8, 0.02, 1.2
-NO_SPEECH, POOR_SCORE = 0.6, -1.0
+PLAINLY_ENGLISH = 0.5
+NO_SPEECH, FAINT_NO_SPEECH, POOR_SCORE = 0.6, 0.15, -1.0
+THOROUGH_SECONDS = 40
+"""A longer message goes without the language model, which would more than double the wait."""
 UNSPACED_LANGUAGES = {"ja", "yue", "zh"}
 
 
@@ -41,34 +45,69 @@ class Draft:
         return Transcript(self.text, self.language, self.audio_seconds, tuple(self.doubtful))
 
 
+class _Listening:
+    """One piece, which each engine encodes once at most."""
+
+    def __init__(self, piece: Piece) -> None:
+        self.piece = piece
+        self._heard: dict[Engine, Heard] = {}
+        self._searches: dict[tuple[Engine, str], Search] = {}
+
+    def heard(self, engine: Engine) -> Heard:
+        if engine not in self._heard:
+            self._heard[engine] = engine.listen(self.piece.samples)
+        return self._heard[engine]
+
+    def search(self, engine: Engine, code: str) -> Search:
+        if (engine, code) not in self._searches:
+            self._searches[engine, code] = Search(engine, self.heard(engine), code)
+        return self._searches[engine, code]
+
+
 class Recogniser:
-    def __init__(self, plain: Engine) -> None:
-        self._plain, self._tokens = plain, plain.tokens
+    """English goes to the guided recogniser if there is one, and all else to plain Whisper."""
+
+    def __init__(self, plain: Engine, guided: GuidedRecogniser | None = None) -> None:
+        self._plain, self._guided, self._tokens = plain, guided, plain.tokens
 
     def hear(self, piece: Piece, draft: Draft) -> None:
         """Add what is said in the piece to the draft."""
-        studied = self._tokens.code_of(draft.studied)
-        if not studied and not (draft.detect_language and len(self._tokens.languages) > 1):
-            raise JobRefused("I cannot listen in this language yet. Please write your message.")
-        heard = self._plain.listen(piece.samples)
-        # A piece that is too short to judge is in the language of the rest.
-        judged = draft.detect_language and (piece.speech_seconds >= EVIDENCE_SECONDS or not studied)
-        expected = (studied if judged else self._tokens.code_of(draft.language)) or "en"
-        search = Search(self._plain, heard, expected)
-        code = spoken_language(search.languages, studied) if judged else expected
-        if code != expected:
-            search = Search(self._plain, heard, code)
-        self._add(search.run(Beam()), search, code, piece, draft)
-
-    def _add(self, hypotheses: list[Hypothesis], search: Search, code: str, piece: Piece, draft: Draft) -> None:
-        if not hypotheses:
+        listening = _Listening(piece)
+        code, judge = self._language(listening, draft)
+        if self._guided and code == "en" and piece.is_clear:
+            engine = self._guided.engine
+            thorough = draft.audio_seconds <= THOROUGH_SECONDS
+            hypotheses = self._guided.recognise(listening.heard(engine), listening.search(engine, code), thorough)
+        else:
+            hypotheses = listening.search(self._plain, code).run(Beam())
+        if not hypotheses or _is_invented(hypotheses[0], judge.no_speech, piece):
             return
-        best = hypotheses[0]
-        text, doubtful = marked_text(best, self._tokens)
-        invented = search.no_speech > NO_SPEECH and best.decoder_score / len(best.tokens) < POOR_SCORE
-        if not invented and any(map(str.isalnum, text)):
+        text, doubtful = marked_text(hypotheses[0], self._tokens)
+        if any(map(str.isalnum, text)):
             language = draft.studied if code == self._tokens.code_of(draft.studied) else code
             draft.add(text, doubtful, language, piece.speech_seconds)
+
+    def _language(self, listening: _Listening, draft: Draft) -> tuple[str, Search]:
+        """The piece's language, and the search that judged it."""
+        piece, studied = listening.piece, self._tokens.code_of(draft.studied)
+        if not studied and not (draft.detect_language and len(self._tokens.languages) > 1):
+            raise JobRefused("I cannot listen in this language yet. Please write your message.")
+        # A piece that is too short to judge is in the language of the rest.
+        in_question = draft.detect_language and (piece.speech_seconds >= EVIDENCE_SECONDS or not studied)
+        expected = (studied if in_question else self._tokens.code_of(draft.language)) or "en"
+        if self._guided and self._guided.hears_alone and expected == "en" and piece.is_clear:
+            # Most messages are plainly English, and then the plain encoder need not run at all.
+            judge = listening.search(self._guided.engine, expected)
+            if not in_question or judge.languages["en"] > PLAINLY_ENGLISH:
+                return expected, judge
+        judge = listening.search(self._plain, expected)
+        return spoken_language(judge.languages, studied) if in_question else expected, judge
+
+
+def _is_invented(best: Hypothesis, no_speech: float, piece: Piece) -> bool:
+    poor = best.decoder_score / len(best.tokens) < POOR_SCORE
+    # Barks, sneezes and cries can pass for faint speech, so there Whisper must be sure on both counts.
+    return no_speech > NO_SPEECH and poor if piece.is_clear else no_speech > FAINT_NO_SPEECH or poor
 
 
 def spoken_language(chances: dict[str, float], studied: str | None) -> str:

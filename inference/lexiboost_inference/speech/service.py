@@ -2,17 +2,19 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any
 
 import numpy as np
-import torch
 
 from lexiboost_inference.jobs.base import Device, Job, Progress, Report
 from lexiboost_inference.jobs.speech import TranscribeJob, Transcript
 from lexiboost_inference.speech.audio import RATE, decode
-from lexiboost_inference.speech.engine import Engine
+from lexiboost_inference.speech.engine import Engine, chosen_device
+from lexiboost_inference.speech.guided import GuidedRecogniser
 from lexiboost_inference.speech.pauses import Piece, SpeechFinder
 from lexiboost_inference.speech.recogniser import Draft, Recogniser
+from lexiboost_inference.speech.weights import SHIPPED, Origin, same_model
 
 
 class SpeechService:
@@ -20,11 +22,16 @@ class SpeechService:
 
     capacity = 4
 
-    def __init__(self, model: str, device: Device = "auto") -> None:
-        if device == "auto":
-            device = "cuda" if torch.cuda.is_available() else "cpu"
+    def __init__(self, model: str, device: Device = "auto", weights: Path | None = None) -> None:
+        """`weights` is a file from `lexiboost train`. Without one, the shipped weights serve their own model."""
+        if weights:
+            Origin.of(weights).check(model)
+        elif SHIPPED.exists() and same_model(Origin.of(SHIPPED).whisper, model):
+            weights = SHIPPED
+        device = chosen_device(device)
         self._finder = SpeechFinder()
-        self._recogniser = Recogniser(Engine.load(model, device))
+        guided = GuidedRecogniser.load(weights, device) if weights else None
+        self._recogniser = Recogniser(Engine.load(model, device), guided)
         self._models = ThreadPoolExecutor(1, "speech")
         self._recogniser.hear(Piece(np.zeros(RATE // 4, np.float32), 0, 0), Draft("en", False, 0))
 

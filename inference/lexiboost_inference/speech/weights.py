@@ -39,13 +39,13 @@ class Origin:
         except (OSError, SafetensorError, KeyError, TypeError) as error:
             raise ValueError(f"{path} is not a file that `lexiboost train` wrote.") from error
 
-    def check(self, whisper: str, guide: str | None) -> None:
-        for trained, given in (self.whisper, whisper), (self.guide, guide or self.guide):
-            if not same_model(trained, given):
-                raise ValueError(
-                    f"These speech weights were trained with {trained} and cannot work with {given}. "
-                    "Use that model, or train new weights with `lexiboost train`."
-                )
+    def check(self, whisper: str) -> None:
+        """The guide needs no check: it is always loaded by the name recorded here."""
+        if not same_model(self.whisper, whisper):
+            raise ValueError(
+                f"These speech weights were trained with {self.whisper} and cannot work with {whisper}. "
+                "Use that model, or train new weights with `lexiboost train`."
+            )
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,96 @@
+"""Does the recogniser write what was said: nothing for noise, the right language, and a learner's own mistakes?"""
+
+import argparse
+import csv
+import random
+import re
+from collections import Counter
+from pathlib import Path
+
+from rapidfuzz.distance import Levenshtein
+from tqdm import tqdm
+from wordfreq import zipf_frequency
+
+from benchmarks.speech.saved import Saved
+from benchmarks.speech.systems import PLAIN, PRODUCT, Systems
+from lexiboost_inference.speech.training.manifest import read_manifest
+from lexiboost_inference.speech.weights import SHIPPED
+from tests.voices import speak
+
+LONGEST_SENTENCE = 14
+
+
+def plain_words(text: str) -> list[str]:
+    return re.findall(r"\w+", re.sub("['’]", "", text.lower()))
+
+
+def mistakes(written: list[str], corrected: list[str]) -> list[tuple[int, int]]:
+    """Where the annotators changed words. Spelling and spacing are left out, since nobody can hear them."""
+    changes = [change for change in Levenshtein.opcodes(written, corrected) if change.tag != "equal"]
+    typos = any(zipf_frequency(word, "en") < 2.5 or any(map(str.isdigit, word)) for word in written)
+    audible = not typos and "".join(written) != "".join(corrected) and len(changes) <= 2
+    return [(change.src_start, change.src_end) for change in changes] if audible else []
+
+
+def is_kept(mistake: tuple[int, int], written: list[str], heard: list[str]) -> bool:
+    start, end = mistake
+    return not any(
+        start <= edit.src_pos <= end if edit.tag == "insert" else start <= edit.src_pos < end
+        for edit in Levenshtein.editops(written, heard)
+    )
+
+
+def mistaken_sentences(dialogues: Path) -> list[tuple[str, list[tuple[int, int]]]]:
+    found = {}
+    with dialogues.open(encoding="utf-8") as file:
+        for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
+            written, corrected = (re.split(r"(?<=[.?!])\s+", row[name].strip()) for name in ("written", "corrected"))
+            for before, after in zip(written, corrected, strict=True) if len(written) == len(corrected) else ():
+                spans = mistakes(plain_words(before), plain_words(after))
+                if spans and 3 <= len(plain_words(before)) <= LONGEST_SENTENCE:
+                    found[before] = spans
+    return random.Random(0).sample(list(found.items()), len(found))
+
+
+def grammar(dialogues: Path, count: int, names: list[str], systems: Systems, folder: Path) -> None:
+    kept, total = Counter(), 0
+    saved = {name: Saved(folder, f"grammar-{name}") for name in names}
+    sentences = mistaken_sentences(dialogues)[:count]
+    for at, (sentence, spans) in enumerate(tqdm(sentences, leave=False)):
+        total += len(spans)
+        voice = ("ljspeech", "john")[at % 2]
+        for name in names:
+            text = saved[name].get(sentence, lambda s=sentence, n=name, v=voice: systems.get(n)(speak(s, v), "en"))
+            kept[name] += sum(is_kept(span, plain_words(sentence), plain_words(text)) for span in spans)
+    for name in names:
+        print(f"{name}: kept {kept[name]} of {total} mistakes in {len(sentences)} sentences, {kept[name] / total:.1%}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--noise", type=Path, help="a manifest of clips without speech")
+    parser.add_argument(
+        "--languages", type=Path, nargs="+", default=[], help="manifests, heard by a learner of English"
+    )
+    parser.add_argument("--every", type=int, default=1, help="take only every Nth clip of those")
+    parser.add_argument("--dialogues", type=Path, help="a table with the columns written and corrected")
+    parser.add_argument("--sentences", type=int, default=120)
+    parser.add_argument("--systems", nargs="+", default=[PLAIN, PRODUCT])
+    parser.add_argument("--saved", type=Path, required=True)
+    parser.add_argument("--weights", type=Path, default=SHIPPED)
+    options = parser.parse_args()
+    systems = Systems(options.weights)
+    if options.noise:
+        clips = read_manifest(options.noise)
+        texts = [systems.get(PRODUCT)(clip.path.read_bytes(), "en") for clip in clips]
+        print(f"{sum(map(bool, texts))} of {len(clips)} noise clips gave text", *filter(None, texts), sep="\n")
+    for manifest in options.languages:
+        clips = read_manifest(manifest)[:: options.every]
+        found = Counter(systems.draft(systems.product(), clip.path.read_bytes(), "en").language for clip in clips)
+        print(f"{manifest.stem} was heard as {dict(found)}")
+    if options.dialogues:
+        grammar(options.dialogues, options.sentences, options.systems, systems, options.saved)
+
+
+if __name__ == "__main__":
+    main()

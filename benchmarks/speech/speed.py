@@ -1,0 +1,78 @@
+"""The wait for short clips and for a three-minute message, beside the peer's, and the worker's peak memory."""
+
+import argparse
+import asyncio
+import resource
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.speech.peers import MODEL, Transcribe, faster_whisper
+from benchmarks.speech.scoring import errors, words
+from lexiboost_inference.jobs.speech import TranscribeJob
+from lexiboost_inference.models import usable_cores
+from lexiboost_inference.speech.audio import RATE, decode, samples_of
+from lexiboost_inference.speech.service import SpeechService
+from lexiboost_inference.speech.training.manifest import Clip, read_manifest
+from tests.voices import encode
+
+LONG_SECONDS = 180
+
+Case = list[tuple[Clip, bytes]]
+
+
+def long_message(clips: list[Clip]) -> Case:
+    """The first clips of a manifest, end to end."""
+    parts: list[np.ndarray] = []
+    while sum(map(len, parts)) < LONG_SECONDS * RATE:
+        parts.append(samples_of(decode(clips[len(parts)].path.read_bytes())))
+    transcript = " ".join(clip.transcript for clip in clips[: len(parts)])
+    return [(Clip(Path(), transcript, clips[0].language, ""), encode(np.concatenate(parts), given_rate=RATE))]
+
+
+def measure(transcribe: Transcribe, case: Case) -> tuple[float, float]:
+    """Mean seconds, and word errors."""
+    started = time.perf_counter()
+    texts = [transcribe(file, clip.language) for clip, file in case]
+    seconds = (time.perf_counter() - started) / len(case)
+    wrong = sum(errors(clip, text) for (clip, _), text in zip(case, texts, strict=True))
+    return seconds, wrong / sum(len(words(clip.transcript, clip.language)) for clip, _ in case)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--short", type=Path, nargs="+", default=[], help="manifests to draw single clips from")
+    parser.add_argument("--long", type=Path, nargs="+", default=[], help="manifests to join into one message each")
+    parser.add_argument("--clips", type=int, default=12)
+    parser.add_argument("--weights", type=Path)
+    options = parser.parse_args()
+    cases = {f"{manifest.stem}, joined": long_message(read_manifest(manifest)) for manifest in options.long}
+    for manifest in options.short:
+        clips = read_manifest(manifest)
+        drawn = clips[:: len(clips) // options.clips][: options.clips]
+        cases[manifest.stem] = [(clip, clip.path.read_bytes()) for clip in drawn]
+
+    service = SpeechService(MODEL, "cpu", options.weights)
+
+    def lexiboost(file: bytes, language: str) -> str:
+        return asyncio.run(service.run(TranscribeJob(file, language), lambda _: None)).text
+
+    ours = {name: measure(lexiboost, case) for name, case in cases.items()}
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    print(f"{usable_cores()} cores. Peak memory before the peer was loaded: {peak / 1e9:.2f} GB.\n")
+    peer = faster_whisper()
+    peer(encode(np.zeros(RATE)), "en")
+    print(
+        "| Audio | Length | Lexiboost | faster-whisper | Faster by | Word errors | The peer's |\n" + "| --- " * 7 + "|"
+    )
+    for name, case in cases.items():
+        length = np.mean([decode(file).duration_seconds for _, file in case])
+        (seconds, wrong), (peer_seconds, peer_wrong) = ours[name], measure(peer, case)
+        times = f"{seconds:.2f} s | {peer_seconds:.2f} s | {peer_seconds / seconds:.1f}×"
+        print(f"| {name} | {length:.0f} s | {times} | {wrong:.1%} | {peer_wrong:.1%} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,50 @@
+"""`lexiboost train`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lexiboost.errors import SetupError
+
+GUIDE = "HuggingFaceTB/SmolLM2-360M-Instruct"
+
+
+def train(
+    manifests: Annotated[
+        list[Path], typer.Argument(metavar="MANIFEST...", help="Tables with the columns path and transcript.")
+    ],
+    out: Annotated[Path, typer.Option(help="Where the weights go.", dir_okay=False)] = Path("guided.safetensors"),
+    guide: Annotated[str, typer.Option(help="The chat model that guides the decoder.")] = GUIDE,
+    instruction: Annotated[str | None, typer.Option(help="The guide's task, if not the paper's.")] = None,
+    fresh_decoder: Annotated[
+        bool, typer.Option("--fresh-decoder", help="Train a new decoder as the paper does. It needs about 100 hours.")
+    ] = False,
+    adapter_epochs: Annotated[float, typer.Option(min=1)] = 1,
+    ctc_epochs: Annotated[float, typer.Option(min=1)] = 5,
+    guide_epochs: Annotated[float, typer.Option(min=0)] = 0.4,
+    strength: Annotated[float, typer.Option(min=0, max=1, help="How much of the adapters' change to apply.")] = 1,
+    work: Annotated[
+        Path | None, typer.Option(help="Where caches and checkpoints go. Without it, beside the weights.")
+    ] = None,
+) -> None:
+    """Train the guided speech recogniser on English recordings. If it is stopped, the same command resumes it."""
+    from lexiboost.settings import load_settings
+    from lexiboost_inference.speech.guide import INSTRUCTION
+    from lexiboost_inference.speech.training import recipe
+    from lexiboost_inference.speech.training.manifest import ManifestError
+    from lexiboost_inference.speech.weights import Origin
+
+    settings = load_settings()
+    task = INSTRUCTION if instruction is None else instruction
+    origin = Origin(settings.speech_model, guide, task, fresh_decoder, strength)
+    epochs = recipe.Epochs(adapter_epochs, ctc_epochs, guide_epochs)
+    work = work or out.with_suffix(".work")
+    try:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        recipe.train(manifests, origin, epochs, work, settings.device).save(out)
+    except (ManifestError, OSError) as error:
+        raise SetupError(str(error)) from error
+    print(f"Done. To use the weights, set LEXIBOOST_SPEECH_WEIGHTS={out.resolve()}", file=sys.stderr)
+    print(f"{work} is needed only to train again.", file=sys.stderr)
