@@ -18,7 +18,8 @@ from lexiboost_storage.words import STATUSES, Status
 MAX_WORDS = 200_000
 MAX_TYPED_WORDS = 200
 CACHED_WORDS = 1_000_000
-PAGE_SIZE = 60
+PAGE_SIZE = 25
+"""As many as a Discord menu holds."""
 
 
 @dataclass(frozen=True, slots=True)
