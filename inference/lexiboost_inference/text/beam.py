@@ -65,6 +65,7 @@ class BeamSearch:
     def __init__(self, tokenizer: ChatTokenizer, prompt: Tokens) -> None:
         self._tokenizer = tokenizer
         self._prompt = prompt
+        self._endings = [tokenizer.continuation(mark)[-1] for mark in ".?"]
         self._options: dict[Tokens, dict[int, float]] = {}
 
     def run(self, brief: Brief, effort: Effort, start: Draft | None = None) -> Search[list[Draft]]:
@@ -85,7 +86,10 @@ class BeamSearch:
 
     def _predict(self, drafts: list[Draft], brief: Brief) -> Search[None]:
         new = [draft for draft in drafts if draft.tokens not in self._options]
-        queries = [Query(self._prompt + draft.tokens, CANDIDATES, brief.wanted(draft.tokens)) for draft in new]
+        queries = [
+            Query(self._prompt + draft.tokens, CANDIDATES, [*brief.wanted(draft.tokens), *self._endings])
+            for draft in new
+        ]
         predictions: list[Prediction] = yield queries
         for draft, query, prediction in zip(new, queries, predictions, strict=True):
             self._options[draft.tokens] = dict([*prediction.top, *zip(query.probe, prediction.probed, strict=True)])

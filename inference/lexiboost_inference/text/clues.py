@@ -19,9 +19,9 @@ def most_telling(model: Model, merits: Mapping[str, float], target: str, vocabul
         return rivals[0]
     riddles = []
     for text in rivals:
-        use = next((found for found in mark(text, vocabulary, target) if found.kind == "target"), None)
-        gapped = text[: use.start] + prompts.GAP + text[use.end :] if use else f"{prompts.GAP}: {text}"
+        [use] = [found for found in mark(text, vocabulary, target) if found.kind == "target"]
+        gapped = text[: use.start] + prompts.GAP + text[use.end :]
         prompt = yield from model.ask(prompts.gaps(vocabulary.language), gapped)
-        riddles.append((prompt, use.word.lower() if use else target))
+        riddles.append((prompt, use.word.lower()))
     clues = dict(zip(rivals, (yield from model.score(riddles)), strict=True))
     return max(rivals, key=lambda text: merits[text] + CLUE_WEIGHT * clues[text])

@@ -25,7 +25,7 @@ STRETCH_SHARE = 0.6
 DRAW = 1.5
 FREE_TURNS = 3
 PASSES = (Effort(4, 4, most_strain=5), Effort(8, 10, most_strain=12), Effort(8, 12))
-REACTION, QUESTION = Span(3, 12, 0.8), Span(4, 12, 0.7)
+REACTION, ANSWER, QUESTION = Span(3, 12, 0.8), Span(5, 16, 0.9), Span(4, 12, 0.7)
 
 
 class Conversation:
@@ -64,7 +64,10 @@ class Conversation:
         return Reply(text, replace(history.notes, strength=self._next_strength(text)).dump(), self._free)
 
     def _write(self, messages: Messages, report: Report) -> Search[str]:
-        reaction = yield from self._sentence(messages, self._brief(REACTION, endings=".!?"))
+        asked = "?" in messages[-1].content
+        # A question deserves an answer, not another question.
+        brief = self._brief(ANSWER, ".!") if asked else self._brief(REACTION, ".!?")
+        reaction = yield from self._sentence(messages, brief)
         if reaction.endswith("?"):
             return reaction
         if reaction:
@@ -92,7 +95,14 @@ class Conversation:
         return min(self._book.questions, key=lambda line: (len(self._boost.tally(line).unknown), asked.rfind(line)))
 
     def _brief(self, span: Span, endings: str) -> PlainBrief:
-        return PlainBrief(self._boost, span, self._repetition, most_unknown=self._job.stretch, endings=endings)
+        return PlainBrief(
+            self._boost,
+            span,
+            self._repetition,
+            most_unknown=self._job.stretch,
+            endings=endings,
+            stock_phrases=self._book.stock_phrases,
+        )
 
     def _sentence(self, messages: Messages, brief: PlainBrief) -> Search[str]:
         search = BeamSearch(self._model.tokenizer, self._model.tokenizer.prompt(messages, brief.before))

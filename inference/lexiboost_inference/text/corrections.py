@@ -15,7 +15,7 @@ from lexiboost_inference.text.model import Model
 from lexiboost_inference.text.scheduler import Search, together
 
 # How many nats likelier than the learner's own sentence an edit must make it.
-SURE = 3.0
+SURE = 2.5
 # The model's rewrite leaves the learner's words only for a token that is this much likelier.
 COPY_BIAS = 0.5
 GUESSED_AHEAD, MOST_ADDED_TOKENS = 8, 12

@@ -17,8 +17,7 @@ PARTS = {
     "4": ("adverb", "adv"),
     "5": ("adjective", "adj"),
 }
-LONGEST_GLOSS = 16
-ASIDE = re.compile(r"\([^)]*\)|`|'(?!\w)")
+ASIDE = re.compile(r"\([^)]*\)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,9 +29,9 @@ class Sense:
     uses: int
     """How often it occurs in WordNet's sense-tagged texts."""
 
-    @property
-    def short_gloss(self) -> str:
-        return " ".join(self.gloss.split()[:LONGEST_GLOSS]).partition(";")[0]
+    def opening(self, words: int) -> str:
+        """The start of the gloss, without asides."""
+        return " ".join(ASIDE.sub("", self.gloss).split()[:words]).partition(";")[0]
 
 
 def senses(word: str, lexicon: Lexicon) -> list[Sense]:
@@ -57,7 +56,7 @@ def _sense(lemma: str, kind: str, offset: str, uses: int) -> Sense:
     head, _, gloss = line.partition("|")
     fields = head.split()
     synonyms = [ASIDE.sub("", word).replace("_", " ") for word in fields[4 : 4 + 2 * int(fields[3], 16) : 2]]
-    definition = " ".join(ASIDE.sub("", gloss.partition('"')[0]).split()).strip(";: ")
+    definition = gloss.partition('"')[0].strip(";: \r")
     return Sense(lemma, name, definition, tuple(synonyms), uses)
 
 

@@ -29,7 +29,7 @@ SLACK = 2.5
 GOOD = -4.5
 # When all else fails: a clean sentence at some strain, against a natural one with unknown words.
 STUBBORN, LENIENT, LENIENT_STRENGTH, UNKNOWN_COST = Effort(6, 8, most_strain=14), Effort(4, 6), 5.0, 16.0
-RARE_ZIPF = 2.4
+RARE_ZIPF, GLOSS_WORDS = 2.4, 16
 SPANS: dict[Length, Span] = {"short": Span(5, 9), "medium": Span(9, 14, 0.7), "long": Span(14, 26)}
 
 
@@ -114,5 +114,5 @@ def _question(job: ExampleJob) -> str:
     """The target, with the learner's hint or, if the model may not know the word, the dictionary's."""
     lexicon, hint = job.vocabulary.lexicon, job.sense
     if not hint and max(map(lexicon.zipf, [job.target, lexicon.lemma(job.target)])) < RARE_ZIPF:
-        hint = next((sense.short_gloss for sense in senses(job.target, lexicon)), "")
+        hint = next((sense.opening(GLOSS_WORDS) for sense in senses(job.target, lexicon)), "")
     return f"{job.target} ({hint})" if hint else job.target

@@ -43,12 +43,16 @@ class Notes:
 class History:
     def __init__(self, job: ReplyJob, notes: Notes) -> None:
         self._lexicon = job.vocabulary.lexicon
+        # The last turn is judged afresh, since the learner may have amended it.
+        hidden = [number for number in notes.hidden if 0 <= number - job.earlier_turns < len(job.turns) - 1]
+        self.notes = replace(
+            notes, hidden=tuple(hidden), window=min(notes.window, job.earlier_turns + len(job.turns) - 1)
+        )
         self._turns = {
             number: Turn(turn.speaker, shortened(turn.text))
             for number, turn in enumerate(job.turns, job.earlier_turns)
-            if number not in notes.hidden
+            if number not in hidden
         }
-        self.notes = replace(notes, hidden=tuple(number for number in notes.hidden if number >= job.earlier_turns))
         # Normally done after the last reply. The margin leaves room for the learner's new line.
         self.slide(FULL_WINDOW + LONGEST_TURN)
 

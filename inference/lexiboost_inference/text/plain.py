@@ -9,6 +9,8 @@ from lexiboost_inference.text.engines.base import Tokens
 from lexiboost_inference.text.length import Span
 from lexiboost_inference.text.repetition import Repetition
 
+STOCK_COST = 10.0
+
 
 @dataclass(frozen=True, slots=True)
 class PlainBrief:
@@ -22,6 +24,7 @@ class PlainBrief:
     openers: Sequence[str] = ()
     """If given, the sentence starts with one of these, of which `opening_tokens` are the first tokens."""
     opening_tokens: Tokens = ()
+    stock_phrases: Sequence[str] = ()
 
     def cost(self, text: str, finished: bool) -> float:
         if (finished and text[-1] not in self.endings) or (self.openers and not _opens_with(text, self.openers)):
@@ -32,7 +35,14 @@ class PlainBrief:
         if len(tally.unknown) > self.most_unknown or tally.targets > 1:
             return math.inf
         words = tally.words[len(earlier.words) :]
-        return tally.cost - earlier.cost + self.repetition.cost(words, finished) + self.span.cost(len(words), finished)
+        stock = STOCK_COST * sum(phrase in text.lower() for phrase in self.stock_phrases)
+        return (
+            stock
+            + tally.cost
+            - earlier.cost
+            + self.repetition.cost(words, finished)
+            + self.span.cost(len(words), finished)
+        )
 
     def wanted(self, tokens: Tokens) -> Sequence[int]:
         return () if tokens else self.opening_tokens

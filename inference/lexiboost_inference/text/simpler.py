@@ -4,24 +4,35 @@ from lexiboost_inference.jobs.text import Sentence, SimplifyJob
 from lexiboost_inference.text import prompts
 from lexiboost_inference.text.beam import BeamSearch, Effort
 from lexiboost_inference.text.boost import WordBoost
-from lexiboost_inference.text.history import sentences
+from lexiboost_inference.text.history import sentences, shortened
 from lexiboost_inference.text.length import Span
 from lexiboost_inference.text.model import Model
 from lexiboost_inference.text.plain import PlainBrief
 from lexiboost_inference.text.repetition import Repetition
-from lexiboost_inference.text.scheduler import Search
+from lexiboost_inference.text.scheduler import Search, together
 
 STRENGTH = 12.0
-EFFORT = Effort(5, 8)
+SHORT = 5
+EFFORT = Effort(5, 8, most_strain=9)
 
 
 def simplify(model: Model, job: SimplifyJob) -> Search[Sentence]:
     boost = WordBoost(job.vocabulary, STRENGTH)
-    easier = []
-    for sentence in sentences(job.text):
-        prompt = yield from model.ask(prompts.simplifications(job.vocabulary.language), sentence)
-        span = Span(2, len(boost.tally(sentence).words), 0.3)
-        brief = PlainBrief(boost, span, Repetition(job.vocabulary.lexicon), endings="?" if "?" in sentence else ".!")
-        drafts = yield from BeamSearch(model.tokenizer, prompt).run(brief, EFFORT)
-        easier.append(max(drafts, key=lambda draft: draft.score).text if drafts else sentence)
+    easier = yield from together(_easier(model, job, boost, sentence) for sentence in sentences(job.text))
     return Sentence(" ".join(easier))
+
+
+def _easier(model: Model, job: SimplifyJob, boost: WordBoost, sentence: str) -> Search[str]:
+    """Never with more unknown words. A sentence that is short and known stays as it is."""
+    tally = boost.tally(sentence)
+    if len(tally.words) <= SHORT and not tally.unknown:
+        return sentence
+    prompt = yield from model.ask(prompts.simplifications(job.vocabulary.language), shortened(sentence))
+    span = Span(2, max(len(tally.words) * 3 // 4, SHORT), reward=0.3)
+    repetition = Repetition(job.vocabulary.lexicon, [sentence])
+    endings = "?" if sentence.endswith("?") else ".!"
+    brief = PlainBrief(boost, span, repetition, most_unknown=len(tally.unknown), endings=endings)
+    drafts = yield from BeamSearch(model.tokenizer, prompt).run(brief, EFFORT)
+    # Taking out an unknown word may need a few known ones.
+    most_words = len(tally.words) + 2 * len(tally.unknown)
+    return next((draft.text for draft in drafts if len(boost.tally(draft.text).words) <= most_words), sentence)

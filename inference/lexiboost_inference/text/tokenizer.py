@@ -5,10 +5,14 @@ import re
 import shutil
 import unicodedata
 from collections.abc import Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from jinja2 import TemplateError
+from jinja2 import Template, TemplateError
+from jinja2.ext import loopcontrols
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+from tokenizers import Tokenizer
 
 from lexiboost_inference.models import converted
 from lexiboost_inference.text.engines.base import Tokens
@@ -16,6 +20,8 @@ from lexiboost_inference.text.engines.base import Tokens
 BYTE_PIECE = re.compile(r"<0x([0-9A-F]{2})>")
 # Markers such as [INST] and <<SYS>>, which some templates write as ordinary text.
 TEMPLATE_MARKER = re.compile(r"<+[^<>\s]+>+|\[[^\[\]\s]+\]")
+# transformers' own block, which marks text for training. A plain "with" block renders the same.
+TRAINING_TAG = re.compile(r"(\{%-?\s*(?:end)?)generation\b")
 
 
 class Message(NamedTuple):
@@ -24,31 +30,24 @@ class Message(NamedTuple):
 
 
 def settings_folder(model: str) -> Path:
-    """The model's configuration and tokenizer, copied so that later starts need neither network nor weights."""
-
-    def copy(source: Path, target: Path) -> None:
-        for file in source.iterdir():
-            if file.suffix in {".json", ".model", ".jinja", ".txt"}:
-                shutil.copyfile(file, target / file.name)
-
-    return converted(model, "settings", copy)
+    """The model's configuration and tokenizer, saved so that later starts need neither the network nor transformers."""
+    return converted(model, "settings-2", _save_settings)
 
 
 class ChatTokenizer:
     def __init__(self, model: str) -> None:
-        from transformers import AutoTokenizer
-
         folder = settings_folder(model)
-        self._tokenizer: Any = AutoTokenizer.from_pretrained(folder)
-        if not self._tokenizer.chat_template:
+        chat = json.loads((folder / "chat.json").read_bytes())
+        if not chat["template"]:
             raise ValueError(f"{model} has no chat template. Choose a chat or instruct model.")
-        self._backend = self._tokenizer.backend_tokenizer
+        self._template = _compile(chat["template"], chat["special_tokens"])
+        self._backend = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.pieces = _pieces(self._backend)
         """The bytes that each token adds to a text. Special tokens add none."""
         added = {token.content: index for index, token in self._backend.get_added_tokens_decoder().items()}
         sample = self._render([Message("system", "a"), Message("user", "b"), Message("assistant", "END")], False)
-        closers = [added[marker] for marker in TEMPLATE_MARKER.findall(sample.split("END")[-1]) if marker in added]
-        self.stops: Tokens = tuple(sorted({self._tokenizer.eos_token_id, *closers} - {None}))
+        closers = {chat["special_tokens"].get("eos_token"), *TEMPLATE_MARKER.findall(sample.split("END")[-1])}
+        self.stops: Tokens = tuple(token for text, token in added.items() if text in closers)
         """The tokens that end the model's turn."""
         markers = {text for text in [*added, *TEMPLATE_MARKER.findall(sample)] if len(text.strip()) > 1}
         self._markers = re.compile("|".join(map(re.escape, sorted(markers))) or "(?!)")
@@ -87,8 +86,7 @@ class ChatTokenizer:
     def _render(self, messages: Sequence[Message], open_turn: bool) -> str:
         try:
             chat = [message._asdict() for message in messages]
-            options = {"add_generation_prompt": open_turn, "enable_thinking": False}
-            return str(self._tokenizer.apply_chat_template(chat, tokenize=False, **options))
+            return self._template.render(messages=chat, add_generation_prompt=open_turn, enable_thinking=False)
         except TemplateError:
             if messages[0].role != "system":
                 raise
@@ -97,11 +95,38 @@ class ChatTokenizer:
             return self._render([Message("user", f"{system.content}\n\n{first.content}"), *rest], open_turn)
 
 
-def _pieces(backend: Any) -> list[bytes]:
-    from transformers.convert_slow_tokenizer import bytes_to_unicode
+def _save_settings(source: Path, target: Path) -> None:
+    from transformers import AutoTokenizer
 
-    byte_level = "ByteLevel" in json.dumps(json.loads(backend.to_str())["decoder"])
-    byte_of = {character: byte for byte, character in bytes_to_unicode().items()}
+    tokenizer: Any = AutoTokenizer.from_pretrained(source)
+    backend = tokenizer.backend_tokenizer
+    backend.no_padding()
+    backend.no_truncation()
+    backend.save(str(target / "tokenizer.json"))
+    template = tokenizer.chat_template and tokenizer.get_chat_template()
+    (target / "chat.json").write_text(
+        json.dumps({"template": template, "special_tokens": tokenizer.special_tokens_map})
+    )
+    shutil.copyfile(source / "config.json", target / "config.json")
+
+
+def _compile(template: str, special_tokens: dict[str, str]) -> Template:
+    """With the settings and helpers that transformers gives a chat template."""
+
+    def raise_exception(message: str) -> None:
+        raise TemplateError(message)
+
+    environment = ImmutableSandboxedEnvironment(trim_blocks=True, lstrip_blocks=True, extensions=[loopcontrols])
+    helpers = {"raise_exception": raise_exception, "strftime_now": datetime.now().strftime, "tools": None}
+    return environment.from_string(TRAINING_TAG.sub(r"\1with", template), special_tokens | helpers)
+
+
+def _pieces(backend: Any) -> list[bytes]:
+    byte_level = "ByteLevel" in repr(backend.decoder)
+    # A byte-level tokenizer writes printable bytes as themselves, and the others in order from U+0100.
+    printable = [*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x100)]
+    others = [byte for byte in range(256) if byte not in printable]
+    byte_of = {chr(byte): byte for byte in printable} | {chr(256 + place): byte for place, byte in enumerate(others)}
     added = backend.get_added_tokens_decoder()
     vocabulary: dict[str, int] = backend.get_vocab()
     pieces = [b""] * (max(vocabulary.values()) + 1)

@@ -1,5 +1,6 @@
 """Ways to run a language model, behind one small interface."""
 
+import ctypes
 import json
 
 from lexiboost_inference.jobs.base import Device
@@ -8,17 +9,26 @@ from lexiboost_inference.text.engines.base import Engine
 
 def load_engine(model: str, device: Device = "auto") -> Engine:
     """ONNX Runtime for Llama's architecture on a CPU, and transformers for the rest."""
-    import torch
-
     from lexiboost_inference.text.engines.onnx_engine import OnnxEngine
     from lexiboost_inference.text.engines.onnx_graph import is_convertible
     from lexiboost_inference.text.tokenizer import settings_folder
 
     if device == "auto":
-        device = "cuda" if torch.cuda.is_available() else "cpu"
+        device = "cuda" if _has_gpu() else "cpu"
     if device == "cpu" and is_convertible(json.loads((settings_folder(model) / "config.json").read_bytes())):
         return OnnxEngine(model)
 
     from lexiboost_inference.text.engines.torch_engine import TorchEngine
 
     return TorchEngine.load(model, device)
+
+
+def _has_gpu() -> bool:
+    # Importing torch takes seconds, so it is only asked where NVIDIA's driver is installed.
+    try:
+        ctypes.CDLL("libcuda.so.1")
+    except OSError:
+        return False
+    import torch
+
+    return torch.cuda.is_available()

@@ -2,7 +2,7 @@
 
 import tomllib
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -33,6 +33,8 @@ class Phrasebook:
     """Easy questions for when the model finds none."""
     decline: str
     comfort: str
+    stock_phrases: list[str] = field(default_factory=list)
+    """What an assistant says when it has nothing to say."""
 
 
 @cache
@@ -41,7 +43,10 @@ def phrasebook(language: str) -> Phrasebook:
 
 
 def examples(language: str, length: Length) -> Lesson:
-    task = "For each word, write one simple {} sentence that uses it and gives a clue to its meaning. Use only very easy words."
+    task = (
+        "For each word, write one simple {} sentence that uses it and gives a clue to its meaning. "
+        "Use only very easy words."
+    )
     return _lesson(task, language, "{}:", phrasebook(language).examples[length])
 
 
@@ -52,7 +57,7 @@ def gaps(language: str) -> Lesson:
 
 
 def explanations(language: str) -> Lesson:
-    task = "Explain each word to a small child, in one {} sentence. Use only very easy words."
+    task = "Explain the given meaning of each word to a small child, in one {} sentence. Use only very easy words."
     return _lesson(task, language, "Word: {}\nFor a child:", phrasebook(language).explanations)
 
 
@@ -64,6 +69,17 @@ def simplifications(language: str) -> Lesson:
 def corrections(language: str) -> Lesson:
     task = "Fix the grammar and spelling of each {} sentence. Change as little as you can. If it is right, copy it."
     return _lesson(task, language, "Written: {}\nCorrect:", phrasebook(language).corrections)
+
+
+def senses() -> Lesson:
+    """In English, as the dictionary is."""
+    task = Message("user", "Give the dictionary meaning that the word has in the sentence.")
+    samples = (
+        ("Please seal the box.", "seal", "(verb) close tightly"),
+        ("This bag is very light.", "light", "(adjective) of little physical weight"),
+        ("He hit it with his bat.", "bat", "(noun) a club used for hitting a ball"),
+    )
+    return Lesson((task,), 'Sentence: {}\nHere "{}" means:', samples)
 
 
 @cache
@@ -78,7 +94,7 @@ def partner(language: str, topic: str = "") -> Messages:
     manner = "Reply with your own thought in one short sentence, then ask one question."
     if role := next((role for word, role in _read("roles").items() if word in _plain(topic).split()), None):
         return (Message("system", f"This is a role-play in easy {name}. {role} Stay in your role. {manner}"),)
-    friend = f"You are Lexi, a warm and curious friend. You are texting in short, easy {name}. {manner}"
+    friend = f"You are Lexi, a warm and curious chat bot. You are texting a friend in short, easy {name}. {manner}"
     return (Message("system", f"{friend} Today's topic: {topic}" if topic else friend),)
 
 
