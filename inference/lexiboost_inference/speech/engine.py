@@ -57,7 +57,10 @@ class Engine:
 
         folder = converted(model, f"int8v1{Trained.load(weights).fingerprint() if weights else ''}", convert)
         return cls(
-            Tokens(folder), _onnx_graph(folder / "listen.onnx"), _onnx_graph(folder / "step.onnx"), bool(weights)
+            Tokens(folder),
+            _onnx_graph(folder / "listen.onnx"),
+            _onnx_graph(folder / "step.onnx"),
+            SPARSE if weights else DENSE,
         )
 
     @classmethod
