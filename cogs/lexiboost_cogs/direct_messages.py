@@ -85,12 +85,15 @@ class DirectMessages(TutorCog, name="Lexiboost direct messages"):
         written, files = written_in(message), recordings(message)
         if not files and not written and attachments(message):
             raise TutorError("That file is not audio. You can write to me, or send a voice message.")
-        async with message.channel.typing():
-            heard = [await show_transcript(self.tutor, learner, file, reply, TURN) for file in files]
-            text = " ".join(filter(None, [*(transcript.text for transcript in heard), written]))
-            if files and not text:
-                return
-            source = _source(message, heard, learner.language)
+        heard = []
+        for file in files:
+            async with reply.typing():
+                heard.append(await show_transcript(self.tutor, learner, file, reply, TURN))
+        text = " ".join(filter(None, [*(transcript.text for transcript in heard), written]))
+        if files and not text:
+            return
+        source = _source(message, heard, learner.language)
+        async with reply.typing():
             answer = await self.tutor.chat.reply(learner, text, str(message.id), reply.listen, source=source)
         typed = message.id if message.content else None
         await reply.show(reply_screen(learner, answer, audible=self.has_voice(learner), to_typed=typed))

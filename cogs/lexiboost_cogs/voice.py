@@ -80,7 +80,7 @@ class Voice(TutorCog, name="Lexiboost voice"):
         except (NotAllowed, RedisError):
             return
         reply = ChannelReply(message.channel, message)
-        async with self.desk.answering(reply), message.channel.typing():
+        async with self.desk.answering(reply), reply.typing():
             speaker = await self.tutor.learners.get(message.author.id, language)
             for file in files:
                 await show_transcript(self.tutor, speaker, file, reply, ASIDE)
@@ -107,7 +107,7 @@ class Voice(TutorCog, name="Lexiboost voice"):
         await reply.show(edited_transcript_screen(learner, text, role))
         if role == TURN:
             await self.desk.lines.take_turn(request.interaction.user.id)
-            async with request.message.channel.typing():
-                answer = await self.tutor.chat.amend(learner, said(request.message.content), text, reply.listen)
-            if answer:
-                await reply.show(reply_screen(learner, answer, audible=self.has_voice(learner)))
+            anew = ChannelReply(request.message.channel)
+            async with self.desk.answering(anew), anew.typing():
+                if answer := await self.tutor.chat.amend(learner, said(request.message.content), text, anew.listen):
+                    await anew.show(reply_screen(learner, answer, audible=self.has_voice(learner)))

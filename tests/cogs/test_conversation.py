@@ -59,12 +59,14 @@ async def test_each_message_of_a_flood_gets_one_answer_or_one_refusal(env, mia):
     assert ["too fast" in reply for reply in replies] == [False] * MAX_WAITING + [True] * 3
 
 
-async def test_a_newcomers_first_dm_is_answered_and_offers_a_level_once(env):
+async def test_a_newcomers_first_dm_is_answered_and_offers_a_level_once(env, tutor):
     sam = env.create_user("sam")
     await sam.send_dm("Hello!")
     await sam.send_dm("I am Sam.")
     offers = ["Choose your level" in controls(message) for message in sam.dm_channel.history() if message.author.bot]
     assert offers == [False, True, False]
+    await sam.click(sam.dm_channel.history()[2], label="It is OK")
+    assert (await tutor.learners.get(sam.id)).has_chosen_level
 
 
 async def test_text_with_a_picture_is_answered(env, mia, turns):

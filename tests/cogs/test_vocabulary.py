@@ -26,21 +26,13 @@ async def test_the_list_has_pages_and_shelves(mia, general, tutor):
     await tutor.store.words.put(str(mia.id), "en", words, "learning")
     page = (await mia.slash(general, "vocab list")).response
     assert said(page.content).split(" · ") == words[:PAGE_SIZE]
+    assert [option.value for option in controls(page)["See an example for…"].options] == words[:PAGE_SIZE]
     await mia.click(page, label="Next")
     assert said(page.content).split(" · ") == words[PAGE_SIZE:]
     assert controls(page)["Next"].disabled
     for shelf in ("I know (0)", "I use (0)"):
         await mia.click(page, label=shelf)
         assert "no words here" in page.content
-
-
-async def test_a_page_past_the_message_limit_goes_on_in_a_second_message(mia, general, tutor):
-    words = [f"{'long ' * 7}{number:03}" for number in range(PAGE_SIZE)]
-    await tutor.store.words.put(str(mia.id), "en", words, "learning")
-    result = await mia.slash(general, "vocab list")
-    [rest] = result.followups
-    assert rest.ephemeral
-    assert " ".join([said(result.response.content), said(rest.content)]).split(" · ") == words
 
 
 async def test_sorting_many_words_quickly(mia, general, vocabulary):

@@ -3,7 +3,6 @@ import numpy as np
 import pytest
 
 from lexiboost.client import LexiboostBot
-from lexiboost_cogs.views.conversation import ASIDE, transcript_screens
 from lexiboost_cogs.views.markup import UNDERLINE, said, words_in
 from lexiboost_inference.jobs.speech import MAX_AUDIO_BYTES, MAX_AUDIO_SECONDS, Transcript
 from tests.cogs.simulation import answers, forward_of, post, upload, voice
@@ -61,22 +60,36 @@ async def test_a_long_pause_repeats_nothing(env, mia, general):
 
 
 async def test_three_minutes_are_shown_whole_with_progress(env, mia, general):
-    lines = [PARK, "My brother works in a hospital.", "His children like music.", "That is the end of my story."]
-    audio = encode(np.concatenate([part for line in lines for part in (silence(44), speech(line))]), rate=8000)
-    [transcript] = await transcribed(env, mia, general, audio)
-    assert [transcript.content.count(word) for word in ("morning", "hospital", "music", "story")] == [1] * 4
+    lines = {
+        "morning": "We go to the park every morning, and we stay there until it is time to eat.",
+        "hospital": "My brother works in a large hospital, on the other side of the city.",
+        "music": "His children like music, and they sing together when they come home from school.",
+        "garden": "My mother has a small garden, where she grows flowers and a few vegetables.",
+        "train": "Last year we all took the train to the north, to see some old friends.",
+        "weather": "The weather was cold and wet, so we stayed inside for most of the week.",
+        "story": "I hope that you liked it, because that is the end of my story.",
+    }
+    sound = np.concatenate([part for line in lines.values() for part in (silence(21), speech(line))])
+    [transcript] = await transcribed(env, mia, general, encode(sound, rate=8000))
+    assert len(sound) > 175 * RATE
+    assert [transcript.content.count(word) for word in lines] == [1] * len(lines)
     edits = [request.json for request in env.http_requests if request.method == "PATCH"]
     assert "%" in edits[0]["content"]
 
 
-async def test_a_long_transcript_loses_no_word_or_doubt(learner):
-    text = " ".join(f"word{number}" for number in range(3000))
-    doubt = text.index("word2500")
-    screens = transcript_screens(learner, Transcript(text, "en", 1200, ((doubt, doubt + 8),)), ASIDE)
-    assert all(len(screen.text) <= 2000 for screen in screens)
-    assert " ".join(said(screen.text) for screen in screens) == text
-    assert [word for screen in screens for word in words_in(screen.text, UNDERLINE)] == ["word2500"]
-    assert sum("not sure" in screen.text for screen in screens) == 1
+async def test_a_transcript_past_the_message_limit_loses_no_word_or_doubt(env, mia, general, tutor, monkeypatch):
+    text = " ".join(f"word{number}" for number in range(2000))
+    doubt = text.index("word1500")
+
+    async def twenty_minutes(*_):
+        return Transcript(text, "en", 1200, ((doubt, doubt + 8),))
+
+    monkeypatch.setattr(tutor.voice, "transcribe", twenty_minutes)
+    pages = await transcribed(env, mia, general, b"OggS")
+    assert all(page.ephemeral for page in pages)
+    assert " ".join(said(page.content) for page in pages) == text
+    assert [word for page in pages for word in words_in(page.content, UNDERLINE)] == ["word1500"]
+    assert sum("not sure" in page.content for page in pages) == 1
 
 
 @pytest.mark.parametrize("name", ["notes.pdf", "notes.mp3", "notes"])
@@ -108,15 +121,17 @@ async def test_editing_the_last_transcript_answers_it_anew(env, mia, turns, text
 
     async def edit(text):
         form = await mia.user.click(answers(private, message)[0], label="Edit")
-        return await mia.user.submit_modal(form, {"text": text})
+        before = len(private.history())
+        await mia.user.submit_modal(form, {"text": text})
+        return private.history()[before:]
 
-    [reply] = (await edit("We go to the *lake*.")).followups
+    [reply] = await edit("We go to the *lake*.")
     assert said(answers(private, message)[0].content) == "We go to the *lake*."
     assert await turns(mia) == ["We go to the *lake*."]
     assert await turns(mia, "tutor") == [said(reply.content)]
 
     await mia.send_dm("I like tea.")
-    assert not (await edit("We go to the sea.")).followups
+    assert not await edit("We go to the sea.")
 
 
 @pytest.fixture

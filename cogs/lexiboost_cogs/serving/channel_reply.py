@@ -1,15 +1,20 @@
 """A reply in ordinary messages."""
 
+import asyncio
 from collections import deque
 from collections.abc import Iterable
+from contextlib import AbstractAsyncContextManager, suppress
 
 import discord
 
 from lexiboost.errors import TutorError
-from lexiboost_cogs.serving.reply import Reply, is_draft
+from lexiboost.hosting.tasks import in_background
+from lexiboost_cogs.serving.reply import UNDELIVERED, Reply, is_draft
 from lexiboost_cogs.views.screen import Screen
 
 NO_PINGS = discord.AllowedMentions.none()
+TYPING_SECONDS = 8
+"""The indicator lapses after ten."""
 DMS_CLOSED = (50007, 50278)
 
 
@@ -27,6 +32,17 @@ class ChannelReply(Reply):
         self._begun = deque(begun)
         self._number = 0
         self.message = self._begun.popleft() if self._begun else None
+
+    def typing(self) -> AbstractAsyncContextManager[object]:
+        """Show the typing indicator until there is a draft. An edit would not clear it, so it must not go on."""
+        return in_background(self._keep_typing())
+
+    async def _keep_typing(self) -> None:
+        while not self.message:
+            async with self._editing:
+                with suppress(*UNDELIVERED):
+                    await self._channel.typing()
+            await asyncio.sleep(TYPING_SECONDS)
 
     async def _write(self, screen: Screen) -> None:
         if not self.message:

@@ -19,7 +19,8 @@ LEVEL_LABELS = {level: f"{level} · {LEVEL_NAMES[level]} · {top:,} words" for l
 
 def welcome_screen(learner: Learner) -> Screen:
     text = f"👋 Welcome! I use the {learner.top:,} most common words for now. Is that too easy, or too hard?"
-    return Screen(text, _level_rows(learner))
+    levels, buttons = _level_rows(learner)
+    return Screen(text, [levels, [*buttons, button("It is OK", Action.LEVEL, learner, learner.top)]])
 
 
 def level_screen(learner: Learner) -> Screen:

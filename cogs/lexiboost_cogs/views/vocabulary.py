@@ -8,6 +8,7 @@ from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.transfer import ImportReport
 from lexiboost.tutor.words import Change, Page, UsedPage
 from lexiboost_cogs.views.controls import MAX_OPTIONS, Action, button, menu
+from lexiboost_cogs.views.examples import word_controls
 from lexiboost_cogs.views.markup import HEADING, QUOTE, bold, escape, listed, note
 from lexiboost_cogs.views.screen import DONE, Screen
 from lexiboost_storage.words import Status
@@ -42,14 +43,15 @@ def list_screen(learner: Learner, shelf: str, page: Page | UsedPage, counts: dic
         )
         for name, label in SHELF_LABELS.items()
     ]
+    examples = word_controls(learner, page.words)
     if page.pages == 1:
-        return Screen("\n".join(lines), [tabs])
+        return Screen("\n".join(lines), [examples, tabs])
     lines.append(note(f"Page {page.number + 1:,} of {page.pages:,}"))
     turning = [
         button("Back", Action.PAGE, learner, shelf, page.number - 1, disabled=page.number == 0),
         button("Next", Action.PAGE, learner, shelf, page.number + 1, disabled=page.number + 1 == page.pages),
     ]
-    return Screen("\n".join(lines), [tabs, turning])
+    return Screen("\n".join(lines), [examples, turning, tabs])
 
 
 def ticking_screen(
