@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from lexiboost_inference.lexicon import Lexicon, Word
 from lexiboost_inference.lexicon.table import Kind, Tone
@@ -17,8 +18,8 @@ _COPIED_RUN = 4
 _MOST_FOREIGN = 0.3
 _RAREST_RANK = 25_000
 _OFTEN_WRITTEN_ZIPF = 4.0
-_APOSTROPHE_LEFT_OUT = frozenset({"id", "ill", "its", "lets", "wed"})
-"""Real words that, typed, are more often a contraction."""
+_CHAT_SPELLINGS = frozenset({"cause", "id", "ill", "its", "lets", "wed", "yea"})
+"""Real words that, typed in a chat, more often stand for another: because, it's."""
 
 _NOT_OWN_WORDS = re.compile(
     r"```.*?(?:```|\Z)|`[^`]*`|^>>>.*|^>[^\n]*|<[^<>\s]+>|:\w+:|(?<!\S)(?:[@#/]\S+|\S+?(?:://|@|\.(?:com|org|net)\b)\S*)"
@@ -87,9 +88,9 @@ def used_words(
     for start, end in (*doubtful, *(match.span() for match in _NOT_OWN_WORDS.finditer(text))):
         shut_out[start:end] = b"\1" * len(shut_out[start:end])
     words = [word for word in lexicon.split(text) if not any(shut_out[word.start : word.end])]
-    copied = _copied(words, copied_from, lexicon)
+    unsure = _copied(words, copied_from, lexicon) | _halves(words, lexicon)
     own = (word for sentence in _sentences(words) if _is_in_language(sentence, lexicon) for word in sentence)
-    uses = (_use(word, lexicon, spoken) for word in own if word not in copied)
+    uses = (_use(word, lexicon, spoken) for word in own if word not in unsure)
     return list({use.form: use for use in uses if use}.values())
 
 
@@ -102,7 +103,7 @@ def _use(word: Word, lexicon: Lexicon, spoken: bool) -> Use | None:
     entry = lexicon.entry(form)
     if not entry or not entry.rank or entry.rank > _RAREST_RANK or entry.commoner_abroad:
         return None
-    if not spoken and form in _APOSTROPHE_LEFT_OUT:
+    if not spoken and form in _CHAT_SPELLINGS:
         return None
     if entry.kind >= Kind.NAME or entry.tone == Tone.OFFENSIVE or _may_be_name(word, entry.kind, entry.zipf, lexicon):
         return None
@@ -135,6 +136,12 @@ def _copied(words: Sequence[Word], sources: Iterable[str], lexicon: Lexicon) -> 
 
     said = {run for source in sources for run in runs(lexicon.split(source))}
     return {word for start, run in enumerate(runs(words)) if run in said for word in words[start : start + _COPIED_RUN]}
+
+
+def _halves(words: Sequence[Word], lexicon: Lexicon) -> set[Word]:
+    """The parts of what may be one common word with a space in it: on line, may be."""
+    pairs = (pair for pair in pairwise(words) if pair[1].start == pair[0].end + 1)
+    return {half for pair in pairs if lexicon.zipf(pair[0].text + pair[1].text) >= _OFTEN_WRITTEN_ZIPF for half in pair}
 
 
 def _is_phrasal(words: str, lexicon: Lexicon) -> bool:

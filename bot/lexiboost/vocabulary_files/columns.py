@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from lexiboost.vocabulary_files.cells import entries_of, is_too_long
@@ -38,7 +39,7 @@ _EVERYDAY_RANK = 15_000
 
 
 def label_words(label: str) -> list[str]:
-    return re.findall(r"[^\W_]+|#", label[:100].lower())
+    return re.findall(r"[^\W_]+|#", unicodedata.normalize("NFKC", label[:100]).lower())
 
 
 def names_language(label: str, language: str) -> bool:

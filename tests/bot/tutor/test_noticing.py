@@ -55,6 +55,7 @@ async def test_a_pasted_example_teaches_nothing(tutor, learner, noticing):
         ("I recieve the 2 letters from ben and Maria.", "i the letter from and"),
         ("I love Breaking Bad", "i love"),
         ("its a dog", "a dog"),
+        ("I shop on line", "i shop"),
         ("No me gusta el pan con mantequilla. I like tea.", "i like tea"),
         ('He said "ubiquitous" at https://example.com/ladder <:crane:1> `code`', "he say at"),
         ("> The harbour is quiet\nYes", "yes"),
