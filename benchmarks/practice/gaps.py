@@ -6,6 +6,7 @@
 
 The sheet lists each card with all the dictionary's words that match its hint, the answer unmarked among them. Whoever
 labels it writes in the last column every one of them that makes a right and natural sentence.
+gaps-sentences.jsonl and gaps-sheet.tsv are one such run, model-labelled.
 """
 
 import csv
@@ -53,7 +54,13 @@ def score(sentences: Path, labelled: Path) -> None:
     with labelled.open() as file:
         fitting = {row["card"]: set((row["fitting"] or "").split()) for row in csv.DictReader(file, delimiter="\t")}
     found = cards(sentences)
-    ambiguous = [(card, answer, rivals) for card, _, answer in found if (rivals := fitting[card] - {answer})]
+    lemma = VOCABULARY.lexicon.lemma
+    # Another form of the answer is accepted, so it is no rival.
+    ambiguous = [
+        (card, answer, rivals)
+        for card, _, answer in found
+        if (rivals := {word for word in fitting[card] if lemma(word) != lemma(answer)})
+    ]
     for card, answer, rivals in ambiguous:
         print(f"{card}  {answer}, or {', '.join(sorted(rivals))}")
     hidden = sum(hint.count(BLANK) for _, hint, _ in found) / sum(len(hint) for _, hint, _ in found)

@@ -14,6 +14,7 @@ from lexiboost.tutor import Tutor
 async def scratch_tutor() -> AsyncIterator[Tutor]:
     with tempfile.TemporaryDirectory() as folder:
         settings = Settings(
+            discord_token=None,
             data_dir=Path(folder, "data"),
             key_file=Path(folder, "key"),
             redis_url=None,

@@ -42,7 +42,7 @@ def listen(
     """Speak a text into an audio file."""
 
     async def command(terminal: Terminal) -> None:
-        with terminal.attempt():
+        with terminal.attempt(str(output)):
             audio = await terminal.tutor.listening.speak(terminal.learner, text, slow)
             output.write_bytes(audio.mp3)
             pretty = f"Saved {audio.seconds:.1f} seconds of speech in {output}."
@@ -105,7 +105,8 @@ def progress(
     async def command(terminal: Terminal) -> None:
         standing = await terminal.tutor.progress.standing(terminal.learner)
         if chart:
-            chart.write_bytes(await terminal.tutor.progress.chart(standing))
+            with terminal.attempt(str(chart)):
+                chart.write_bytes(await terminal.tutor.progress.chart(standing))
         pretty = Text(f"{standing.summary}\n")
         for band in standing.bands:
             filled = BAR_WIDTH * band.known // max(band.size, 1)

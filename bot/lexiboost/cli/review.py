@@ -113,7 +113,7 @@ async def _ask(terminal: Terminal, card: Card) -> bool:
 
 
 def _show_card(terminal: Terminal, card: Card) -> None:
-    pretty = Text.assemble(card.before, (card.spaced_hint, "bold"), card.after, (f"  ({card.left} left)", "dim"))
+    pretty = Text.assemble(card.before, (f"[{card.spaced_hint}]", "bold"), card.after, (f"  ({card.left} left)", "dim"))
     terminal.show(pretty, card=card.before + card.hint + card.after, hint=card.hint, left=card.left)
 
 

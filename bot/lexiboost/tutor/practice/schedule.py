@@ -9,7 +9,6 @@ from itertools import islice
 
 import fsrs
 
-from lexiboost.tutor.entries import MAX_ENTRY_LENGTH
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.marked import MarkedText
 from lexiboost.tutor.practice.days import Days
@@ -115,9 +114,5 @@ def _begun(plan: Plan, today: int) -> int:
 def _first_to_learn(words: Iterable[str], since: dict[str, float], lexicon: Lexicon, count: int) -> list[str]:
     """The newest first; of those that came together, the commonest."""
     ordered = sorted(words, key=lambda word: (-since.get(word, 0), -lexicon.zipf(word), word))
-    usable = (
-        word
-        for word in ordered
-        if len(word) <= MAX_ENTRY_LENGTH and lexicon.is_word(word) and not lexicon.is_offensive(word)
-    )
+    usable = (word for word in ordered if lexicon.is_word(word) and not lexicon.is_offensive(word))
     return list(islice(usable, count))
