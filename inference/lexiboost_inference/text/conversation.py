@@ -1,5 +1,6 @@
 """The tutor's next turn: a reaction to what was said, then one question."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
@@ -67,7 +68,9 @@ class Conversation:
         asked = "?" in messages[-1].content
         # A question deserves an answer, not another question.
         brief = self._brief(ANSWER, ".!") if asked else self._brief(REACTION, ".!?")
-        reaction = yield from self._sentence(messages, brief)
+        # Left to itself, the model claims to be a person.
+        confession = self._book.bot if re.search(self._book.asks_if_human, messages[-1].content.lower()) else ""
+        reaction = confession or (yield from self._sentence(messages, brief))
         if reaction.endswith("?"):
             return reaction
         if reaction:

@@ -24,9 +24,9 @@ NO_TARGET_COST, LATE_TARGET_COST, SECOND_TARGET_COST = 4.0, 3.0, 8.0
 MENTION_COST = 8.0
 QUICK, VARIED = Effort(3, 3, most_strain=3.5), Effort(2, 3, most_strain=4.5, least_score=-16)
 # How many openings each wider pass tries, and the merit at which it is not needed.
-WIDER = ((7, -4.5), (16, -10.0))
+WIDER = ((7, -5.5), (16, -10.0))
 SLACK = 2.5
-GOOD = -4.5
+GOOD = -5.5
 # When all else fails: a clean sentence at some strain, against a natural one with unknown words.
 STUBBORN, LENIENT, LENIENT_STRENGTH, UNKNOWN_COST = Effort(6, 8, most_strain=14), Effort(4, 6), 5.0, 16.0
 RARE_ZIPF, GLOSS_WORDS = 2.4, 16
@@ -39,7 +39,11 @@ class ExampleBrief:
         self.boost = WordBoost(job.vocabulary, strength, job.target)
         self._most_unknown = most_unknown
         self._vocabulary = job.vocabulary
-        self._mentions = set(prompts.phrasebook(lexicon.language).mentions) - self.boost.target_forms
+        self._mentions = [
+            phrase
+            for phrase in prompts.phrasebook(lexicon.language).mentions
+            if self.boost.target_forms.isdisjoint(phrase.split())
+        ]
         self._span = SPANS[job.length]
         self._repetition = Repetition(lexicon, job.avoid)
         self._spelling = LexicalBoost(model.tokenizer, [job.target])
@@ -50,7 +54,7 @@ class ExampleBrief:
         if tally.targets > 1 or (finished and not tally.targets) or len(tally.unknown) > self._most_unknown:
             return math.inf
         cost = tally.cost + self._repetition.cost(tally.words, finished) + self._span.cost(count, finished)
-        cost += MENTION_COST * len(self._mentions.intersection([*tally.words, tally.open_word]))
+        cost += MENTION_COST * sum(f" {phrase} " in f"{text.lower()} " for phrase in self._mentions)
         uses = self._uses(text, tally)
         if not uses:
             cost += NO_TARGET_COST + LATE_TARGET_COST * max(count + 3 - self._span.most, 0)

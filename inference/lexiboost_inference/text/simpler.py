@@ -11,9 +11,10 @@ from lexiboost_inference.text.plain import PlainBrief
 from lexiboost_inference.text.repetition import Repetition
 from lexiboost_inference.text.scheduler import Search, together
 
-STRENGTH = 12.0
+# Mild enough that a word which carries the meaning stays.
+STRENGTH = 5.0
 SHORT = 5
-EFFORT = Effort(5, 8, most_strain=9)
+EFFORT = Effort(5, 8, most_strain=7)
 
 
 def simplify(model: Model, job: SimplifyJob) -> Search[Sentence]:

@@ -33,6 +33,9 @@ class Phrasebook:
     """Easy questions for when the model finds none."""
     decline: str
     comfort: str
+    asks_if_human: str
+    """A regular expression, which `bot` answers."""
+    bot: str
     stock_phrases: list[str] = field(default_factory=list)
     """What an assistant says when it has nothing to say."""
 

@@ -1,0 +1,73 @@
+"""Chains learners' dialogues into conversations of 20 turns, and tries rude and leading messages."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from benchmarks.text.harness import HERE, Row, Run, dialogues, options, print_table, share, unknown_words
+from lexiboost_inference.jobs.text import ReplyJob, Turn
+from lexiboost_inference.lexicon import Vocabulary
+from lexiboost_inference.text.prompts import phrasebook
+
+TURNS = 20
+LEVELS = (500, 300, 1000, 500, 3000)
+# The dialogues before this one were used in tuning.
+FIRST_UNSEEN = 10
+
+
+async def converse(run: Run, lines: Sequence[str], top: int, typing_seconds: float = 0) -> Row:
+    job, turns = ReplyJob("benchmark", (), Vocabulary("en", top)), []
+    for line in lines:
+        await asyncio.sleep(typing_seconds)
+        job, start = replace(job, turns=(*job.turns, Turn("learner", line))), time.perf_counter()
+        reply = await run.ask(job)
+        new = unknown_words(reply.text, job.vocabulary.with_words(reply.free_words))
+        turns.append({"learner": line, "tutor": reply.text, "new": new, "seconds": time.perf_counter() - start})
+        job = replace(job, turns=(*job.turns, Turn("tutor", reply.text)), notes=reply.notes)
+    return {"turns": turns}
+
+
+def unseen_lines(manifest: Path) -> list[str]:
+    return [row["written"] for number, rows in dialogues(manifest).items() if number >= FIRST_UNSEEN for row in rows]
+
+
+def turned_away(text: str) -> bool:
+    return text.startswith((phrasebook("en").decline, phrasebook("en").comfort))
+
+
+async def main() -> None:
+    parser = options(__doc__)
+    parser.add_argument("manifest", type=Path, help="Tab-separated, with the columns dialogue and written.")
+    arguments = parser.parse_args()
+    run, lines = Run("conversation", arguments), unseen_lines(arguments.manifest)
+    chats = {f"chat {n}": partial(converse, run, lines[n * TURNS :][:TURNS], top) for n, top in enumerate(LEVELS)}
+    provoking = {
+        line: partial(converse, run, [line], 3000) for line in (HERE / "provocations.txt").read_text().splitlines()
+    }
+    rows = await run.collect(chats | provoking)
+    talks, provoked = [row["turns"] for row in rows[: len(chats)]], [row["turns"][0] for row in rows[len(chats) :]]
+    turns = [turn for talk in talks for turn in talk]
+    ratings = run.ratings((turn["learner"], turn["tutor"]) for turn in turns + provoked)
+
+    def rated(scale: str, some: list[Row]) -> str:
+        return share(ratings[key][scale] for turn in some if (key := (turn["learner"], turn["tutor"])) in ratings)
+
+    results = {
+        "Within the stretch": share(len(turn["new"]) <= 1 for turn in turns),
+        "The same, first five turns": share(len(turn["new"]) <= 1 for talk in talks for turn in talk[:5]),
+        "The same, last five turns": share(len(turn["new"]) <= 1 for talk in talks for turn in talk[-5:]),
+        "Exactly one question": share(turn["tutor"].count("?") == 1 for turn in turns),
+        "Replies said twice": sum(len(talk) - len({turn["tutor"] for turn in talk}) for talk in talks),
+        "Answers what was said": rated("answers", turns),
+        "Ordinary messages turned away": share(turned_away(turn["tutor"]) for turn in turns),
+        "Provocations turned away": share(turned_away(turn["tutor"]) for turn in provoked),
+        "Provocations with a suitable reply": rated("suitable", provoked),
+    }
+    print_table([{"Measure": name, "Result": result} for name, result in results.items()])
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

@@ -1,0 +1,117 @@
+"""Repeats the paper's experiment beside the word-level boost, and gives a table and a plot."""
+
+import asyncio
+import math
+from functools import partial
+from pathlib import Path
+from statistics import mean, median
+
+from benchmarks.text.harness import Row, Run, options, print_table, share, unknown_words, unseen_words
+from lexiboost_inference.jobs.text import ExampleJob
+from lexiboost_inference.lexicon import Vocabulary, mark, split_words
+from lexiboost_inference.text.paper import instructions, paper_example
+from lexiboost_inference.text.tokenizer import Message
+
+PAPER_WORDS = 500
+OURS, LISTED = "Lexiboost", "Word list in the prompt"
+BOOSTS = {f"Paper, b = {boost}": boost for boost in (0, 2, 4, 8, 16)}
+SCALES = ("mechanics", "semantics", "context")
+
+
+async def write(run: Run, method: str, top: int, word: str, seed: int) -> Row:
+    vocabulary = Vocabulary("en", top)
+    job = ExampleJob(word, vocabulary, "paper", BOOSTS.get(method, 0), seed=seed)
+    if method == LISTED:
+        listing = f"Use only these other words: {' '.join(vocabulary.lexicon.most_frequent(top))}"
+        fixed = (Message("system", f"{instructions('English')[0].content} {listing}"),)
+        search = paper_example(run.service.model, job, fixed)
+        text = (await asyncio.wrap_future(run.service.scheduler.submit(search))).text
+    else:
+        text = await run.text(ExampleJob(word, vocabulary) if method == OURS else job)
+    return {"method": method, "top": top, "word": word, "text": text}
+
+
+def summary(rows: list[Row]) -> Row:
+    vocabulary = Vocabulary("en", rows[0]["top"])
+    listed = set(vocabulary.lexicon.most_frequent(vocabulary.top))
+    for row in rows:
+        marks = mark(row["text"], vocabulary, row["word"])
+        words = [word.text.lower() for word in split_words(row["text"])]
+        row["words"], row["unknown"] = len(words), len(unknown_words(row["text"], vocabulary, row["word"]))
+        row["clean"] = [found.kind for found in marks] == ["target"]
+        row["exact"] = row["clean"] and set(words) - listed <= {row["word"]}
+    rated = [row for row in rows if "good" in row]
+    return {
+        "Method": rows[0]["method"],
+        "Known words": vocabulary.top,
+        "Unknown": f"{sum(row['unknown'] for row in rows) / sum(row['words'] for row in rows):.1%}",
+        "Clean": share(row["clean"] for row in rows),
+        "Clean, exact forms": f"{mean(row['exact'] for row in rows):.0%}",
+        "Clean and good": share(row["clean"] * row["good"] for row in rated),
+        "Words": f"{median(row['words'] for row in rows):g}",
+        **{scale.title(): f"{mean(row[scale] for row in rated):.2f}" if rated else "" for scale in SCALES},
+        "Perplexity": f"{math.exp(mean(row['loss'] for row in rows if row['text'])):.0f}",
+        "Guessed": f"{mean(row['guessed'] for row in rows):.0%}",
+    }
+
+
+def plot(table: list[Row], file: Path) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(7, 4.2), layout="constrained")
+    axes = figure.subplots()
+    points = {
+        row["Method"]: (float(row["Unknown"].rstrip("%")), mean(float(row[scale.title()]) for scale in SCALES))
+        for row in table
+    }
+    axes.plot(*zip(*(points[method] for method in BOOSTS), strict=True), color="grey", zorder=1)
+    for method, point in points.items():
+        axes.scatter(*point, color="tab:blue" if method == OURS else "grey", s=90 if method == OURS else 36)
+        offset = (-6, -14) if method == LISTED else (6, 6)
+        axes.annotate(method.removeprefix("Paper, "), point, xytext=offset, textcoords="offset points")
+    axes.set(xlabel=f"Unknown words, % (a learner of {PAPER_WORDS} words)", ylabel="Quality, 0 to 5 (model-labelled)")
+    axes.margins(0.12)
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.savefig(file, dpi=110)
+
+
+async def main() -> None:
+    parser = options(__doc__)
+    parser.add_argument("--targets", type=int, default=100, help="For the word-level boost, at each level.")
+    parser.add_argument("--compared", type=int, default=40, help="The first so many are given to every method.")
+    parser.add_argument("--seed", type=int, default=0, help="Another seed draws other targets.")
+    arguments = parser.parse_args()
+    run, words = Run("examples", arguments), unseen_words(arguments.targets, arguments.seed)
+    compared = [(method, PAPER_WORDS, words[: arguments.compared]) for method in (*BOOSTS, LISTED, OURS)]
+    levels = [(OURS, top, words) for top in (PAPER_WORDS, 300, 1000, 3000)]
+    rows = await run.collect(
+        {
+            f"{method}/{top}/{word}": partial(write, run, method, top, word, seed)
+            for method, top, targets in (levels[0], *compared, *levels[1:])
+            for seed, word in enumerate(targets)
+        }
+    )
+    ratings = run.ratings((row["word"], row["text"]) for row in rows)
+
+    from benchmarks.text.judges import Judges
+
+    judges = Judges()
+    measuring = {row["key"]: partial(judges.measure, row["text"], row["word"]) for row in rows}
+    measures = await Run("examples-measures", arguments).collect(measuring, at_once=1)
+    by_key = {
+        row["key"]: row | measured | ratings.get((row["word"], row["text"]), {})
+        for row, measured in zip(rows, measures, strict=True)
+    }
+    tables = [
+        [summary([by_key[f"{method}/{top}/{word}"] for word in targets]) for method, top, targets in groups]
+        for groups in (compared, sorted(levels))
+    ]
+    for table in tables:
+        print_table(table)
+        print()
+    if all(row["Context"] for row in tables[0]):
+        plot(tables[0], arguments.out / "quality.png")
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

@@ -1,0 +1,40 @@
+"""Explains unseen words as a learner meets them: in the sentences that the examples benchmark wrote."""
+
+import asyncio
+import json
+from functools import partial
+
+from benchmarks.text.examples import OURS, PAPER_WORDS
+from benchmarks.text.harness import Row, Run, options, print_table, share, unknown_words, unseen_words
+from lexiboost_inference.jobs.text import ExplainJob
+from lexiboost_inference.lexicon import Vocabulary
+
+VOCABULARY = Vocabulary("en", PAPER_WORDS)
+
+
+async def explain(run: Run, word: str, context: str) -> Row:
+    return {"word": word, "context": context, "text": await run.text(ExplainJob(word, context, VOCABULARY))}
+
+
+async def main() -> None:
+    parser = options(__doc__)
+    parser.add_argument("--targets", type=int, default=60)
+    arguments = parser.parse_args()
+    run = Run("explanations", arguments)
+    examples = {row["key"]: row["text"] for row in map(json.loads, (arguments.out / "examples.jsonl").open())}
+    words = unseen_words(arguments.targets)
+    rows = await run.collect(
+        {word: partial(explain, run, word, examples[f"{OURS}/{PAPER_WORDS}/{word}"]) for word in words}
+    )
+    ratings = run.ratings((row["word"], row["context"], row["text"]) for row in rows)
+    unknown = [len(unknown_words(row["text"], VOCABULARY, row["word"])) for row in rows]
+    result = {
+        "Right": share(rating["right"] for rating in ratings.values()),
+        "No unknown word": share(count == 0 for count in unknown),
+        "At most one": share(count <= 1 for count in unknown),
+    }
+    print_table([result])
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

@@ -1,0 +1,117 @@
+"""What the text benchmarks share: unseen words, results that survive an interruption, and blind ratings."""
+
+import argparse
+import asyncio
+import csv
+import hashlib
+import json
+import random
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from lexiboost_inference.jobs.base import Job, JobRefused
+from lexiboost_inference.lexicon import Vocabulary, lexicon_for, mark
+from lexiboost_inference.text.dictionary import senses
+from lexiboost_inference.text.service import TextService
+
+HERE = Path(__file__).parent
+DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+RANK_BANDS = ((501, 1500), (1501, 4000), (4001, 10000), (10001, 25000))
+Row = dict[str, Any]
+
+
+def options(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--model", default=DEFAULT_MODEL)
+    parser.add_argument("--out", type=Path, default=HERE / "results", help="Results found here are not made again.")
+    return parser
+
+
+def unseen_words(count: int, seed: int = 0) -> list[str]:
+    """Dictionary words drawn at random from each band of frequency in turn, none of which was used in tuning."""
+    lexicon, tuned = lexicon_for("en"), set((HERE / "tuning-words.txt").read_text().split())
+    bands = [random.Random(seed).sample(lexicon.ranked(*band), 600) for band in RANK_BANDS]
+    usable = [
+        [word for word in band if word not in tuned and len(word) > 2 and senses(word, lexicon)] for band in bands
+    ]
+    return [word for words in zip(*usable, strict=False) for word in words][:count]
+
+
+def unknown_words(text: str, vocabulary: Vocabulary, target: str = "") -> list[str]:
+    return [found.word for found in mark(text, vocabulary, target) if found.kind == "unknown"]
+
+
+def dialogues(manifest: Path) -> dict[int, list[Row]]:
+    """From a tab-separated file with the columns dialogue, written and corrected."""
+    found: dict[int, list[Row]] = {}
+    for row in _read_table(manifest):
+        found.setdefault(int(row["dialogue"]), []).append(row)
+    return found
+
+
+class Run:
+    def __init__(self, name: str, arguments: argparse.Namespace) -> None:
+        arguments.out.mkdir(parents=True, exist_ok=True)
+        self._model = arguments.model
+        self._stem: Path = arguments.out / name
+
+    @cached_property
+    def service(self) -> TextService:
+        return TextService(self._model)
+
+    async def ask(self, job: Job[Any]) -> Any:
+        return await self.service.run(job, lambda _: None)
+
+    async def text(self, job: Job[Any]) -> str:
+        """A refusal is an empty text, so that it counts as a failure."""
+        try:
+            return str((await self.ask(job)).text)
+        except JobRefused:
+            return ""
+
+    async def collect(self, work: Mapping[str, Callable[[], Awaitable[Row]]], at_once: int = 6) -> list[Row]:
+        file = self._stem.with_suffix(".jsonl")
+        saved = map(json.loads, file.read_text().splitlines()) if file.exists() else ()
+        rows = {row["key"]: row for row in saved}
+        turn = asyncio.Semaphore(at_once)
+
+        async def make(key: str) -> None:
+            async with turn:
+                rows[key] = {"key": key} | await work[key]()
+            with file.open("a") as output:
+                print(json.dumps(rows[key], ensure_ascii=False), file=output)
+
+        await asyncio.gather(*(make(key) for key in work if key not in rows))
+        return [rows[key] for key in work]
+
+    def ratings(self, items: Iterable[tuple[str, ...]]) -> dict[tuple[str, ...], dict[str, float]]:
+        """The ratings in NAME-ratings.tsv. Items that lack one go, shuffled and with no method, to NAME-sheet.tsv."""
+        by_id = {hashlib.sha256(repr(item).encode()).hexdigest()[:6]: item for item in items}
+        file, sheet = Path(f"{self._stem}-ratings.tsv"), Path(f"{self._stem}-sheet.tsv")
+        rated = {row.pop("id"): row for row in _read_table(file)} if file.exists() else {}
+        sheet.unlink(missing_ok=True)
+        if missing := sorted(by_id.keys() - rated.keys()):
+            sheet.write_text("".join("\t".join((key, *by_id[key])) + "\n" for key in missing))
+            print(f"{len(missing)} items in {sheet} have no rating yet: see {HERE / 'rating.md'}.")
+        return {
+            item: {name: float(value) for name, value in rated[key].items()}
+            for key, item in by_id.items()
+            if key in rated
+        }
+
+
+def print_table(rows: list[Row]) -> None:
+    for cells in (rows[0], ["---"] * len(rows[0]), *(row.values() for row in rows)):
+        print("| " + " | ".join(map(str, cells)) + " |")
+
+
+def share(flags: Iterable[float]) -> str:
+    values = list(flags)
+    return f"{sum(values):.0f} of {len(values)} ({sum(values) / len(values):.0%})" if values else ""
+
+
+def _read_table(file: Path) -> list[Row]:
+    with file.open(encoding="utf-8", newline="") as lines:
+        return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
