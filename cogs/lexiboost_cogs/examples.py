@@ -7,8 +7,9 @@ import discord
 from discord import app_commands
 
 from lexiboost.tutor.entries import Misspelt
-from lexiboost.tutor.examples import MAX_SENSE_LENGTH, PLAIN, Example, Wishes
+from lexiboost.tutor.examples import MAX_SENSE_LENGTH, Example
 from lexiboost.tutor.learners import Learner
+from lexiboost.tutor.supply import PLAIN, Wishes
 from lexiboost_cogs.serving.cog import Choices, Route, TutorCog, served
 from lexiboost_cogs.serving.desk import Request
 from lexiboost_cogs.views import markup

@@ -3,8 +3,8 @@
 from discord import ButtonStyle, app_commands
 
 from lexiboost.tutor import placement
-from lexiboost.tutor.examples import PLAIN
 from lexiboost.tutor.learners import Learner
+from lexiboost.tutor.supply import PLAIN
 from lexiboost_cogs.serving.cog import Route, TutorCog, served
 from lexiboost_cogs.serving.desk import Request
 from lexiboost_cogs.views.controls import Action, button

@@ -20,7 +20,7 @@ class Bank:
         self._redis = redis
 
     async def add(self, language: str, word: str, length: str, sentence: str) -> None:
-        if not await self._redis.sismember(key("banned", language), sentence):
+        if not await self.is_banned(language, sentence):
             shelf = key("bank", language, word, length)
             additions = self._redis.pipeline().zadd(shelf, {sentence: time.time()})
             await additions.zremrangebyrank(shelf, 0, -BANKED_PER_WORD - 1).execute()
@@ -30,6 +30,9 @@ class Bank:
         sentences = cast(list[str], await self._redis.zrange(key("bank", language, word, length), 0, -1, desc=True))
         banned = await self._redis.smismember(key("banned", language), sentences) if sentences else []
         return [sentence for sentence, is_banned in zip(sentences, banned, strict=True) if not is_banned]
+
+    async def is_banned(self, language: str, sentence: str) -> bool:
+        return bool(await self._redis.sismember(key("banned", language), sentence))
 
     async def report(self, language: str, sentence: str) -> None:
         await self._redis.zadd(key("reported"), {json.dumps([language, sentence]): time.time()}, nx=True)

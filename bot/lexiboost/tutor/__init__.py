@@ -16,6 +16,7 @@ from lexiboost.tutor.practice.reading import Reading
 from lexiboost.tutor.practice.reminders import Reminders
 from lexiboost.tutor.practice.review import Review
 from lexiboost.tutor.practice.schedule import Schedule
+from lexiboost.tutor.supply import Supply
 from lexiboost.tutor.transfer import Transfer
 from lexiboost.tutor.voice import Voice
 from lexiboost.tutor.words import Words
@@ -34,12 +35,13 @@ class Tutor:
         self.words = Words(store)
         self.placement = Placement(self.learners, self.gate)
         self.transfer = Transfer(store, self.gate)
-        self.examples = Examples(store, queue, self.gate, self.words, settings.sentence_bank)
+        supply = Supply(store.bank, settings.sentence_bank)
+        self.examples = Examples(store, queue, self.gate, self.words, supply)
         self.days = Days(store)
         self.schedule = Schedule(store, self.words, self.days)
         self.chat = Chat(store, queue, self.gate, self.words, self.days, self.schedule)
         self.voice = Voice(queue, self.gate)
-        cards = CardWriter(store, self.words, settings.sentence_bank)
+        cards = CardWriter(store, self.words, supply)
         self.review = Review(store, queue, self.gate, self.days, self.schedule, cards)
         self.preparer = Preparer(store, queue, self.learners, self.days, self.schedule, cards)
         self.reminders = Reminders(store, self.gate, self.learners, self.days, self.schedule)

@@ -1,6 +1,7 @@
 """Example sentences and explanations."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from lexiboost.errors import TutorError
 from lexiboost.tutor.entries import read_entry
@@ -8,30 +9,15 @@ from lexiboost.tutor.gate import Gate
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.marked import MarkedText
 from lexiboost.tutor.noticing import Noticing
+from lexiboost.tutor.supply import PLAIN, Supply, Wishes
 from lexiboost.tutor.words import Words
 from lexiboost_inference.jobs.queue import JobQueue, Listener
-from lexiboost_inference.jobs.text import ExampleJob, ExplainJob, Length, Method
-from lexiboost_inference.lexicon import Vocabulary, lexicon_for
+from lexiboost_inference.jobs.text import ExplainJob
+from lexiboost_inference.lexicon import lexicon_for
 from lexiboost_storage import Store
 
 MAX_SENSE_LENGTH = 60
 MAX_CONTEXT_LENGTH = 600
-
-
-@dataclass(frozen=True, slots=True)
-class Wishes:
-    length: Length = "medium"
-    sense: str = ""
-    method: Method = "word"
-    boost: float | None = None
-
-    @property
-    def suit_everyone(self) -> bool:
-        """A hint is the learner's own text, and an experiment is no default, so neither may reach the bank."""
-        return not self.sense and self.method == "word" and self.boost is None
-
-
-PLAIN = Wishes()
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,13 +28,13 @@ class Example:
 
 
 class Examples:
-    def __init__(self, store: Store, queue: JobQueue, gate: Gate, words: Words, use_bank: bool) -> None:
+    def __init__(self, store: Store, queue: JobQueue, gate: Gate, words: Words, supply: Supply) -> None:
         self._store = store
         self._queue = queue
         self._gate = gate
         self._words = words
         self._noticing = Noticing(store, words)
-        self._use_bank = use_bank
+        self._supply = supply
 
     async def write(
         self,
@@ -66,8 +52,9 @@ class Examples:
         async with self._gate.request(learner.id):
             vocabulary = await self._words.vocabulary(learner)
             seen = await self._store.seen.get(learner.id, learner.language, word)
-            banked = await self._from_bank(word, vocabulary, wishes, seen)
-            sentence = banked or await self._new(word, vocabulary, wishes, seen, listener)
+            banked = next(await self._supply.banked(word, vocabulary, seen, wishes), None)
+            ask = partial(self._queue.ask, listener=listener)
+            sentence = banked or await self._supply.new(ask, word, vocabulary, seen, wishes)
             await self._store.seen.add(learner.id, learner.language, word, sentence.text)
             if asked:
                 await self._noticing.asked(learner, word)
@@ -88,22 +75,6 @@ class Examples:
         """Ask the owner to look at a sentence."""
         self._gate.count(learner.id)
         await self._store.bank.report(learner.language, sentence)
-
-    async def _from_bank(self, word: str, vocabulary: Vocabulary, wishes: Wishes, seen: list[str]) -> MarkedText | None:
-        if self._use_bank and wishes.suit_everyone:
-            for text in await self._store.bank.find(vocabulary.language, word, wishes.length):
-                if text not in seen and not (sentence := MarkedText.of(text, vocabulary, word)).unknown:
-                    return sentence
-        return None
-
-    async def _new(
-        self, word: str, vocabulary: Vocabulary, wishes: Wishes, seen: list[str], listener: Listener | None
-    ) -> MarkedText:
-        job = ExampleJob(word, vocabulary, wishes.method, wishes.boost, wishes.length, wishes.sense, tuple(seen))
-        sentence = await self._queue.ask(job, listener)
-        if sentence.good and self._use_bank and wishes.suit_everyone:
-            await self._store.bank.add(vocabulary.language, word, wishes.length, sentence.text)
-        return MarkedText.of(sentence.text, vocabulary, word)
 
 
 async def read_target(typed: str, language: str) -> str:

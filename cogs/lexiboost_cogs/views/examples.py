@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 
 from discord import ButtonStyle
 
-from lexiboost.tutor.examples import Example, Wishes
+from lexiboost.tutor.examples import Example
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.marked import MarkedText
+from lexiboost.tutor.supply import Wishes
 from lexiboost_cogs.views.controls import ROW_WIDTH, Action, Control, button, menu
 from lexiboost_cogs.views.markup import bold, escape, marked, note
 from lexiboost_cogs.views.screen import Screen

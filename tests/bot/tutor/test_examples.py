@@ -2,7 +2,7 @@ import pytest
 
 from lexiboost.errors import TutorError
 from lexiboost.tutor.entries import Misspelt
-from lexiboost.tutor.examples import Wishes
+from lexiboost.tutor.supply import Wishes
 from lexiboost.tutor.trouble import explain_trouble
 from lexiboost_inference.jobs.queue import NoWorker
 
@@ -39,6 +39,12 @@ async def test_hints_and_experiments_stay_clear_of_the_bank(text_worker, tutor, 
     await tutor.store.bank.add("en", "ladder", "medium", EASY)
     assert not (await tutor.examples.write(learner, "ladder", wishes)).from_bank
     assert await tutor.store.bank.find("en", "ladder", "medium") == [EASY]
+
+
+async def test_a_banned_sentence_is_not_written_again(text_worker, tutor, learner):
+    banned = (await tutor.examples.write(learner, "door")).sentence.text
+    await tutor.store.bank.settle("en", banned, ban=True)
+    assert (await tutor.examples.write(await tutor.learners.get(2), "door")).sentence.text != banned
 
 
 async def test_a_misspelt_word_gets_suggestions(tutor, learner):

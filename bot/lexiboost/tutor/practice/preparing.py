@@ -6,10 +6,11 @@ from cachetools import TTLCache
 from redis.exceptions import RedisError
 
 from lexiboost.tutor.learners import Learner, Learners
-from lexiboost.tutor.practice.cards import Ask, CardWriter
+from lexiboost.tutor.practice.cards import CardWriter
 from lexiboost.tutor.practice.clock import next_midnight
 from lexiboost.tutor.practice.days import Days
 from lexiboost.tutor.practice.schedule import WINDOW, Schedule
+from lexiboost.tutor.supply import Ask
 from lexiboost.tutor.trouble import explain_trouble
 from lexiboost_inference.jobs.channel import JobFailed
 from lexiboost_inference.jobs.queue import JobQueue, JobTimedOut, NoWorker, QueueFull

@@ -113,7 +113,8 @@ class Review:
         learning = await self._still_learning(learner, due)
         for word in await deck.words_with_cards(learning):
             if card := await deck.card(word):
-                if card.sentence not in await self._store.seen.get(learner.id, learner.language, word):
+                is_seen = card.sentence in await self._store.seen.get(learner.id, learner.language, word)
+                if not is_seen and not await self._store.bank.is_banned(learner.language, card.sentence):
                     return _shown(card, left - len(due) + len(learning))
                 await deck.drop_card(card)
         return None

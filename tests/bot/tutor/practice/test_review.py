@@ -101,6 +101,13 @@ async def test_a_card_is_dropped_when_its_words_are_no_longer_known(alone, ana, 
         await alone.review.next(ana)
 
 
+async def test_a_card_is_dropped_when_its_sentence_is_banned(alone, ana, learn):
+    await learn("ladder")
+    card = await alone.review.next(ana)
+    await alone.store.bank.settle("en", f"{card.before}ladder{card.after}", ban=True)
+    assert (await alone.review.next(ana)).before != card.before
+
+
 async def test_a_prepared_card_needs_no_vocabulary(alone, ana, learn, monkeypatch):
     await learn("ladder")
     assert await alone.preparer.prepare_one(ana, alone.queue.ask)
