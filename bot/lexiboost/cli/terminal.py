@@ -102,19 +102,23 @@ def read_file(file: Path) -> bytes:
 def in_terminal(
     command: Callable[[Terminal], Awaitable[None]],
     *,
-    need: Collection[Kind] = (),
+    need: Collection[Kind] | None = None,
     as_json: bool = False,
     **changes: Any,
 ) -> None:
-    """Run a command as the terminal's learner, with the workers that it needs and `changes` to the settings."""
+    """Run a command as the terminal's learner, with `changes` to the settings.
+
+    It waits for the workers in `need`. With None, it does not even open the queue.
+    """
     import asyncio
 
-    from lexiboost.hosting.runtime import open_tutor
+    from lexiboost.hosting.runtime import open_tutor, open_tutor_without_queue
     from lexiboost.settings import load_settings
     from lexiboost.tutor.gate import TERMINAL_LEARNER
 
     async def run() -> bool:
-        async with open_tutor(load_settings().model_copy(update=changes), need=need) as tutor:
+        settings = load_settings().model_copy(update=changes)
+        async with open_tutor_without_queue(settings) if need is None else open_tutor(settings, need=need) as tutor:
             terminal = Terminal(tutor, await tutor.learners.get(TERMINAL_LEARNER), as_json)
             with terminal.attempt():
                 await command(terminal)

@@ -42,6 +42,13 @@ async def open_tutor(
 
 
 @asynccontextmanager
+async def open_tutor_without_queue(settings: Settings) -> AsyncIterator[Tutor]:
+    """Quicker to start, for what needs no model."""
+    async with open_store(settings) as store:
+        yield Tutor(settings, store, JobQueue({}, settings.queue_limit, settings.job_timeout))
+
+
+@asynccontextmanager
 async def open_store(settings: Settings) -> AsyncIterator[Store]:
     try:
         cipher = load_cipher(settings.key_file)

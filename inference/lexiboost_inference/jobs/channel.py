@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from docket import Docket
 from redis.asyncio import BlockingConnectionPool, Redis
 
 from lexiboost_inference.jobs.base import Kind
@@ -32,6 +31,8 @@ class JobFailed(Exception):
 
 class Channel:
     def __init__(self, url: str, kind: Kind) -> None:
+        from docket import Docket  # Slow to import, and commands that ask no worker never get here.
+
         self.name = f"lexiboost-{kind}"
         self.docket = Docket(self.name, url, heartbeat_interval=timedelta(seconds=1), execution_ttl=timedelta(0))
         # Each waiting job holds a connection while it listens.
