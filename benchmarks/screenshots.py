@@ -96,7 +96,7 @@ SCENES: dict[str, tuple[Scene, int]] = {
         (helping, 1400),
         (practice, 1260),
         (words, 1250),
-        (server, 760),
+        (server, 880),
         (choices, 1500),
     ]
 }
