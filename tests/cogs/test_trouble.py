@@ -69,6 +69,16 @@ async def test_a_time_out(stuck_worker, env, mia, general, tutor):
     assert (await asking).response.content == "Sorry, that took too long. Please try again."
 
 
+async def test_a_long_wait_shows_the_place_in_line_and_ends_by_dm(stuck_worker, env, mia, general, tutor):
+    async with in_background(tutor.chat.reply(await tutor.learners.get(1), "Hi")):
+        await until_load(tutor, running=1, waiting=0)
+        asking = asyncio.create_task(mia.slash(general, "example", word="umbrella"))
+        await eventually(lambda: any("number 1 in line" in str(request.json) for request in env.http_requests))
+        env.backend.advance_clock(16 * 60)
+        await asking
+    assert "try again" in mia.user.dm_channel.last_message.content
+
+
 async def test_a_command_that_a_stop_cuts_short(stuck_worker, env, mia, general, tutor):
     asking = asyncio.create_task(mia.slash(general, "example", word="umbrella"))
     await until_load(tutor, running=1, waiting=0)
