@@ -22,9 +22,10 @@ NOT_PROSE = re.compile(
     | <(?:[@\#/]|a?:|t:)[^<>\n]{1,100}>       # Discord's mentions, emoji and times""",
     re.DOTALL | re.VERBOSE,
 )
+WITH_HELP, FEW_WORDS = 0.95, 2
 ADVICE = {
     0.98: "You can read this.",
-    0.95: "You can read this with a little help.",
+    WITH_HELP: "You can read this with a little help.",
     0.85: "This is hard for you, but you can try.",
     0.0: "This is too hard for now.",
 }
@@ -90,7 +91,9 @@ def _measure(text: str, vocabulary: Vocabulary) -> Readability:
         sorted(counts, key=lambda word: (-counts[word], -lexicon.zipf(word))) for counts in uses.values()
     )
     total = known + missed
-    advice = next(advice for least, advice in ADVICE.items() if known / total >= least)
+    # Two new words make a large share of one sentence, but are quickly looked up.
+    ease = max(known / total, WITH_HELP if missed <= FEW_WORDS < known else 0)
+    advice = next(advice for least, advice in ADVICE.items() if ease >= least)
     if foreign > max(MOSTLY_FOREIGN * total, 1):
         advice = f"This does not look like {lexicon.rules.name}."
     return Readability(marked, total, known, unknown, learning, unlisted, advice)

@@ -25,6 +25,11 @@ async def test_knowing_the_unknown_words_makes_a_text_readable(alone, ana):
     assert (result.percent, result.advice) == (100, "You can read this.")
 
 
+async def test_two_new_words_do_not_make_a_sentence_too_hard(alone, ana):
+    result = await alone.reading.measure(ana, "We went up the slippery ladder to see the house.")
+    assert (result.percent, result.advice) == (80, "You can read this with a little help.")
+
+
 @pytest.mark.parametrize("text", ["Mañana vamos a comprar manzanas en el mercado.", "Завтра Мы пойдём в магазин."])
 async def test_another_language_is_named_as_that(alone, ana, text):
     assert "not look like English" in (await alone.reading.measure(ana, text)).advice
