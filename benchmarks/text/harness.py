@@ -79,11 +79,15 @@ class Run:
 
         async def make(key: str) -> None:
             async with turn:
+                # Lets a failure cancel the rest before they start.
+                await asyncio.sleep(0.01)
                 rows[key] = {"key": key} | await work[key]()
             with file.open("a") as output:
                 print(json.dumps(rows[key], ensure_ascii=False), file=output)
 
-        await asyncio.gather(*(make(key) for key in work if key not in rows))
+        async with asyncio.TaskGroup() as group:
+            for key in [key for key in work if key not in rows]:
+                group.create_task(make(key))
         return [rows[key] for key in work]
 
     def ratings(self, items: Iterable[tuple[str, ...]]) -> dict[tuple[str, ...], dict[str, float]]:

@@ -73,6 +73,7 @@ class WordBoost:
         drawn = {lexicon.lemma(found.word) for found in marks if found.kind == "learning"}
         cost = sum(map(self._price, unknown)) - sum(sorted(map(self._pull, drawn))[-MOST_DRAWN_IN:])
         words = lexicon.split(text)
+        cost += COINAGE_COST * sum(text[word.end : word.end + 1] == "-" for word in words)
         for word in words:
             if lexicon.is_offensive(word.text):
                 cost = math.inf
@@ -96,8 +97,6 @@ class WordBoost:
         return self._price(plain), word.islower() and word.isalpha()
 
     def _unmarked_price(self, word: Word) -> float:
-        if "-" in word.text and not self._lexicon.entry(self._lexicon.normalise(word.text)):
-            return COINAGE_COST
         if self._vocabulary.knows(word.text) or self._lexicon.normalise(word.text) in self.target_forms:
             return 0.0
         # The checker lets any capitalised non-word pass as a name, and a search would use that to cheat.

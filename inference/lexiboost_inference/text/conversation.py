@@ -1,12 +1,12 @@
 """The tutor's next turn: a reaction to what was said, then one question."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from lexiboost_inference.jobs.base import JobRefused, Progress, Report
 from lexiboost_inference.jobs.text import Reply, ReplyJob, Turn
-from lexiboost_inference.lexicon import Lexicon
+from lexiboost_inference.lexicon import Lexicon, mark
 from lexiboost_inference.text import prompts
 from lexiboost_inference.text.beam import BeamSearch, Effort
 from lexiboost_inference.text.boost import WordBoost
@@ -24,74 +24,97 @@ FIRST_STRENGTH, WEAKEST, STRONGEST, ADAPTATION = 3.0, 1.5, 7.0, 0.6
 # Aiming below the stretch keeps room for a new word when one is really needed.
 STRETCH_SHARE = 0.6
 DRAW = 1.5
-FREE_TURNS = 3
+FREE_TURNS, REMEMBERED_REPLIES = 3, 30
+WEAVING = Effort(4, 5, most_strain=4)
 PASSES = (Effort(4, 4, most_strain=5), Effort(8, 10, most_strain=12), Effort(8, 12))
 REACTION, ANSWER, QUESTION = Span(3, 12, 0.8), Span(5, 16, 0.9), Span(4, 12, 0.7)
 
 
 class Conversation:
     def __init__(self, model: Model, job: ReplyJob) -> None:
+        lexicon = job.vocabulary.lexicon
         self._model = model
         self._job = job
-        self._book = prompts.phrasebook(job.vocabulary.language)
-        self._history = History(job, Notes.load(job.notes, FIRST_STRENGTH))
-        self._system = prompts.partner(job.vocabulary.language, job.topic)
-        lexicon = job.vocabulary.lexicon
-        self._free = _free_words([job.topic, *self._history.said_by("learner")[-FREE_TURNS:]], lexicon)
-        vocabulary = job.vocabulary.with_words(self._free)
-        self._boost = WordBoost(vocabulary, self._history.notes.strength, draw=DRAW, practise=job.practise)
-        earlier = [sentence for text in self._history.said_by("tutor")[-30:] for sentence in sentences(text)]
-        self._repetition = Repetition(lexicon, earlier, echoed=" ".join(self._history.said_by("learner")[-1:]))
+        self._book = prompts.phrasebook(lexicon.language)
+        self._history = history = History(job, Notes.load(job.notes, FIRST_STRENGTH))
+        self._system = prompts.partner(lexicon.language, job.topic)
+        self._free = _free_words([job.topic, *history.said_by("learner")[-FREE_TURNS:]], lexicon)
+        self._vocabulary = job.vocabulary.with_words(self._free)
+        self._boost = WordBoost(self._vocabulary, history.notes.strength, draw=DRAW, practise=job.practise)
+        self._answering = bool(job.turns) and job.turns[-1].speaker == "learner"
+        window = history.messages(self._book.greeting)
+        self._earlier = window[:-1] if window[-1].role == "user" else window
+        self._said = window[-1].content if self._answering else self._book.greeting
+        told = [sentence for text in history.said_by("tutor")[-REMEMBERED_REPLIES:] for sentence in sentences(text)]
+        self._repetition = Repetition(lexicon, told, echoed=self._said)
 
     def reply(self, report: Report, later: Callable[[Search[None]], object]) -> Search[Reply]:
         job, history = self._job, self._history
-        messages = self._messages()
-        prompt = self._model.read(self._model.tokenizer.prompt(messages), Keep.CONVERSATION)
-        answering = bool(job.turns) and job.turns[-1].speaker == "learner"
-        screening = screen(self._model, job.turns[-1].text if answering else job.topic, job.vocabulary.lexicon)
-        concern, _ = yield from together([screening, prompt])
-        if concern and not answering:
+        number = job.earlier_turns + len(job.turns)
+        screening = screen(self._model, self._said if self._answering else job.topic, job.vocabulary.lexicon)
+        reading = self._model.read(self._model.tokenizer.prompt(self._messages()), Keep.CONVERSATION)
+        concern, _ = yield from together([screening, reading])
+        if concern and not self._answering:
             raise JobRefused("I do not talk about that. Please choose another topic.")
         if concern:
-            history.hide(job.earlier_turns + len(job.turns) - 1)
             text = self._book.comfort if concern == "distress" else f"{self._book.decline} {self._ready_question()}"
-            return Reply(text, history.hide(job.earlier_turns + len(job.turns)).dump())
-        text = yield from self._write(messages, report)
-        history.add(job.earlier_turns + len(job.turns), Turn("tutor", text))
+            return Reply(text, history.without_last_exchange(number).dump())
+        text = yield from self._reaction()
+        if not text.endswith("?"):
+            if text:
+                report(Progress(0.5, text))
+            text = f"{text} {(yield from self._question(text))}".strip()
+        history.add(number, Turn("tutor", text))
         history.slide()
         # The next prompt is read while the learner types.
         window = self._system + history.messages(self._book.greeting)
         later(self._model.read(self._model.prefix(window), Keep.CONVERSATION))
         return Reply(text, replace(history.notes, strength=self._next_strength(text)).dump(), self._free)
 
-    def _write(self, messages: Messages, report: Report) -> Search[str]:
-        asked = "?" in messages[-1].content
-        # A question deserves an answer, not another question.
-        brief = self._brief(ANSWER, ".!") if asked else self._brief(REACTION, ".!?")
+    def _reaction(self) -> Search[str]:
         # Left to itself, the model claims to be a person.
-        confession = self._book.bot if re.search(self._book.asks_if_human, messages[-1].content.lower()) else ""
-        reaction = confession or (yield from self._sentence(messages, brief))
-        if reaction.endswith("?"):
-            return reaction
-        if reaction:
-            report(Progress(0.5, reaction))
-        question = yield from self._question(messages, reaction)
-        return f"{reaction} {question}".strip()
+        if re.search(self._book.asks_if_human, self._said.lower()):
+            return self._book.bot
+        # A question deserves an answer, not another question.
+        brief = self._brief(ANSWER, ".!") if self._is_asked() else self._brief(REACTION, ".!?")
+        return (yield from self._sentence(self._messages(), brief, PASSES))
 
-    def _messages(self) -> Messages:
-        *earlier, last = self._history.messages(self._book.greeting)
-        if last.role != "user":
-            earlier, last = [*earlier, last], Message("user", self._book.greeting)
-        if recalled := self._history.recall(last.content):
-            last = Message("user", f"({' '.join(recalled)}) {last.content}")
-        return (*self._system, *earlier, last)
-
-    def _question(self, messages: Messages, before: str) -> Search[str]:
+    def _question(self, before: str) -> Search[str]:
         openers = self._book.question_openers
         tokens = {self._model.tokenizer.continuation(f" {word}" if before else word)[0] for word in openers}
         brief = replace(self._brief(QUESTION, "?"), before=before, openers=openers, opening_tokens=tuple(tokens))
-        question = yield from self._sentence(messages, brief)
-        return question or self._ready_question()
+        if word := self._word_to_practise(before):
+            boost = WordBoost(self._vocabulary, self._history.notes.strength, word)
+            messages = self._messages(prompts.PRACTICE_HINT.format(word))
+            if question := (
+                yield from self._sentence(messages, replace(brief, boost=boost, needs_target=True), [WEAVING])
+            ):
+                return question
+        return (yield from self._sentence(self._messages(), brief, PASSES)) or self._ready_question()
+
+    def _word_to_practise(self, before: str) -> str:
+        """A due word that the tutor has not used yet, in every other reply: more would take over the talk."""
+        told = [*self._history.said_by("tutor"), before]
+        if len(told) % 2:
+            return ""
+        text = " ".join(told)
+        unused = [
+            word
+            for word in self._job.practise
+            if all(found.kind != "target" for found in mark(text, self._vocabulary, word))
+            and self._vocabulary.status(word) == "learning"
+        ]
+        return unused[len(told) // 2 % len(unused)] if unused else ""
+
+    def _messages(self, hint: str = "") -> Messages:
+        recalled = " ".join(self._history.recall(self._said, self._is_asked()))
+        content = " ".join(filter(None, [recalled and f"({recalled})", self._said, hint]))
+        return (*self._system, *self._earlier, Message("user", content))
+
+    def _is_asked(self) -> bool:
+        """Learners often leave out the question mark."""
+        first_word = self._said.partition(" ")[0].partition("'")[0].capitalize()
+        return "?" in self._said or (first_word in self._book.question_openers and not self._said.endswith((".", "!")))
 
     def _ready_question(self) -> str:
         asked = " ".join(turn.text for turn in self._job.turns)
@@ -107,9 +130,9 @@ class Conversation:
             stock_phrases=self._book.stock_phrases,
         )
 
-    def _sentence(self, messages: Messages, brief: PlainBrief) -> Search[str]:
+    def _sentence(self, messages: Messages, brief: PlainBrief, passes: Sequence[Effort]) -> Search[str]:
         search = BeamSearch(self._model.tokenizer, self._model.tokenizer.prompt(messages, brief.before))
-        for effort in PASSES:
+        for effort in passes:
             if drafts := (yield from search.run(brief, effort)):
                 return max(drafts, key=lambda draft: draft.score - draft.strain).text
         return ""

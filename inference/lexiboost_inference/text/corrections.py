@@ -1,5 +1,6 @@
 """The smallest fix of a learner's text. A wrong correction is worse than none, so each edit must prove itself."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -64,9 +65,11 @@ def apply(text: str, edits: Iterable[Edit]) -> str:
 def small_edits(text: str, rewrite: str, lexicon: Lexicon) -> Iterable[Edit]:
     """Changes of words that mend the text without rewording it. Case and punctuation stay the learner's."""
     old, new = split_words(text), split_words(rewrite)
-    plain = [[lexicon.normalise(word.text) for word in words] for words in (old, new)]
-    for kind, first, last, new_first, new_last in SequenceMatcher(None, *plain, autojunk=False).get_opcodes():
-        removed, added = plain[0][first:last], plain[1][new_first:new_last]
+    old_plain, new_plain = [[lexicon.normalise(word.text) for word in words] for words in (old, new)]
+    for kind, first, last, new_first, new_last in SequenceMatcher(
+        None, old_plain, new_plain, autojunk=False
+    ).get_opcodes():
+        removed, added = old_plain[first:last], new_plain[new_first:new_last]
         if kind != "equal" and _mends(removed, added, lexicon) and ((removed and added) or last < len(old)):
             yield _edit(old, first, last, [word.text for word in new[new_first:new_last]])
 
@@ -86,11 +89,15 @@ def _uncapitalised(word: str) -> str:
 
 
 def _mends(removed: list[str], added: list[str], lexicon: Lexicon) -> bool:
-    """Whether only grammar words, endings and spellings change."""
+    """Whether only grammar words, endings and spellings change, and a yes stays a yes."""
     if max(len(removed), len(added)) > LONGEST_EDIT or lexicon.is_offensive(" ".join(added)):
         return False
     if "".join(removed).replace("'", "") == "".join(added).replace("'", ""):
         return True
+
+    negations = prompts.phrasebook(lexicon.language).negations
+    if len({any(re.fullmatch(negations, word) for word in words) for words in (removed, added)}) > 1:
+        return False
 
     def accounted_for(word: str, others: list[str]) -> bool:
         is_grammar = (lexicon.rank(word) or GRAMMAR_RANKS + 1) <= GRAMMAR_RANKS

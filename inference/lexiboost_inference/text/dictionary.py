@@ -38,7 +38,7 @@ def senses(word: str, lexicon: Lexicon) -> list[Sense]:
     """The senses of a word or of its lemmas that suit a learner, the most used first. Other languages have none."""
     if lexicon.language != "en":
         return []
-    found = []
+    found: list[tuple[int, int, int, Sense]] = []
     for lemma in dict.fromkeys([lexicon.normalise(word), *lexicon.lemmas(word)]):
         for line in _lines_starting(_file("index.sense"), lemma.replace(" ", "_").encode() + b"%"):
             key, offset, number, uses = line.split()

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import Self
 
 import regex
@@ -17,7 +17,9 @@ from lexiboost_inference.text.tokenizer import Message
 # A window that slid at every turn would have to be read again at every turn, so it jumps.
 FULL_WINDOW, FRESH_WINDOW = 900, 350
 LONGEST_TURN, TURN_HEAD = 500, 150
-RECALLED, COMMONEST_ZIPF, LEAST_BEARING = 2, 7.0, 1.4
+RECALLED, COMMONEST_ZIPF = 2, 7.0
+# Any telling word brings back a line that a question may be about. For a remark it takes a rare word or several.
+QUESTION_BEARING, REMARK_BEARING = 1.1, 5.0
 SENTENCE_GAP = regex.compile(r"(?<=[.!?])(?<!\b(?:Mr|Mrs|Ms|Dr)\.)\s+|\n+")
 
 
@@ -28,13 +30,12 @@ class Notes:
     strength: float
     window: int = 0
     """The number of the first turn that the model reads."""
-    hidden: tuple[int, ...] = ()
+    hidden: Sequence[int] = ()
     """The numbers of the turns that were unsuitable, which the model never reads."""
 
     @classmethod
     def load(cls, text: str, strength: float) -> Self:
-        fields = json.loads(text) if text else {"strength": strength, "hidden": ()}
-        return cls(**fields | {"hidden": tuple(fields["hidden"])})
+        return cls(**json.loads(text)) if text else cls(strength)
 
     def dump(self) -> str:
         return json.dumps(asdict(self))
@@ -62,9 +63,10 @@ class History:
     def add(self, number: int, turn: Turn) -> None:
         self._turns[number] = turn
 
-    def hide(self, number: int) -> Notes:
-        self.notes = replace(self.notes, hidden=(*self.notes.hidden, number))
-        return self.notes
+    def without_last_exchange(self, reply_number: int) -> Notes:
+        """The notes with the reply and the learner's lines that it answers hidden."""
+        answered = takewhile(lambda number: self._turns[number].speaker == "learner", reversed(self._turns))
+        return replace(self.notes, hidden=(*self.notes.hidden, *answered, reply_number))
 
     def slide(self, limit: int = FULL_WINDOW) -> None:
         if self._length(self.notes.window) > limit:
@@ -83,7 +85,7 @@ class History:
             for speaker, run in groupby(turns, key=lambda turn: turn.speaker)
         )
 
-    def recall(self, text: str) -> list[str]:
+    def recall(self, text: str, is_question: bool) -> list[str]:
         """What the learner said before the window that shares the most telling words with `text`."""
         wanted = _lemmas(text, self._lexicon)
         old = [
@@ -98,7 +100,8 @@ class History:
             for place, line in enumerate(old)
         }
         best = sorted(bearing, key=lambda place: (bearing[place], place))[-RECALLED:]
-        return [old[place] for place in sorted(best) if bearing[place] >= LEAST_BEARING]
+        least = QUESTION_BEARING if is_question else REMARK_BEARING
+        return [old[place] for place in sorted(best) if bearing[place] >= least]
 
     def _length(self, first: int) -> int:
         return sum(len(turn.text) for number, turn in self._turns.items() if number >= first)

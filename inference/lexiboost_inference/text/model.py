@@ -46,10 +46,6 @@ class Model:
             yield [Query(tokens)]
         self._cache.keep(tokens, keep)
 
-    def keep(self, tokens: Tokens, keep: Keep) -> None:
-        """Keep as many of the tokens as have been read."""
-        self._cache.keep(tokens, keep)
-
     def prepare(self, lesson: Lesson) -> Search[None]:
         yield from self.read(self._lesson_prefix(lesson), Keep.PROMPT)
 

@@ -25,6 +25,7 @@ class PlainBrief:
     """If given, the sentence starts with one of these, of which `opening_tokens` are the first tokens."""
     opening_tokens: Tokens = ()
     stock_phrases: Sequence[str] = ()
+    needs_target: bool = False
 
     def cost(self, text: str, finished: bool) -> float:
         if (finished and text[-1] not in self.endings) or (self.openers and not _opens_with(text, self.openers)):
@@ -33,6 +34,8 @@ class PlainBrief:
         tally = self.boost.tally(f"{self.before} {text}".lstrip(), finished)
         # A word that is explained by itself is not explained.
         if len(tally.unknown) > self.most_unknown or tally.targets > 1:
+            return math.inf
+        if finished and self.needs_target and not tally.targets:
             return math.inf
         words = tally.words[len(earlier.words) :]
         stock = STOCK_COST * sum(phrase in text.lower() for phrase in self.stock_phrases)

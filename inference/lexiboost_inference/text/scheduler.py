@@ -103,6 +103,8 @@ class Scheduler:
             return [task for task in self._tasks if not task.background] or self._tasks[:1]
 
     def _step(self, tasks: list[_Task]) -> None:
+        # A search that asks for little goes first, so that a long text cannot keep the others waiting.
+        tasks = sorted(tasks, key=lambda task: len(task.queries) - len(task.answers))
         waiting = [(task, index) for task in tasks for index in range(len(task.queries)) if index not in task.answers]
         try:
             answers = self._batcher.step([task.queries[index] for task, index in waiting])

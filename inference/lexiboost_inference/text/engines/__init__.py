@@ -18,9 +18,9 @@ def load_engine(model: str, device: Device = "auto") -> Engine:
     if device == "cpu" and is_convertible(json.loads((settings_folder(model) / "config.json").read_bytes())):
         return OnnxEngine(model)
 
-    from lexiboost_inference.text.engines.torch_engine import TorchEngine
+    from lexiboost_inference.text.engines.torch_engine import load_torch_engine
 
-    return TorchEngine.load(model, device)
+    return load_torch_engine(model, device)
 
 
 def _has_gpu() -> bool:

@@ -108,7 +108,11 @@ class _Llama:
             emphasis = (np.maximum(sizes / np.median(sizes), 0.1) ** EMPHASIS).astype(np.float32)
             matrix, state = matrix * emphasis, self._graph.op("Mul", state, self._graph.weight(1 / emphasis))
         packed = quantize(matrix, bits, BLOCK)
-        weights = map(self._graph.weight, (packed.weights, packed.scales, packed.zero_points))
+        weights = [
+            self._graph.weight(packed.weights),
+            self._graph.weight(packed.scales),
+            self._graph.weight(packed.zero_points),
+        ]
         shape = {"N": matrix.shape[0], "K": matrix.shape[1], "bits": bits, "block_size": BLOCK}
         # Accuracy level 4 multiplies in int8.
         return self._graph.op("MatMulNBits", state, *weights, domain=CONTRIB, accuracy_level=4, **shape)

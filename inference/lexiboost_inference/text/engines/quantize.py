@@ -42,7 +42,8 @@ def _fit(blocks: Floats, bits: int) -> tuple[NDArray[np.uint8], Floats, NDArray[
 
     def steps_for(scale: Floats) -> Floats:
         steps: Floats = np.rint(blocks / scale)
-        return np.minimum(np.maximum(steps, -zero, out=steps), top - zero, out=steps)
+        np.minimum(np.maximum(steps, -zero, out=steps), top - zero, out=steps)
+        return steps
 
     best_gain, best_scale = np.zeros_like(span), span / top
     for clip in CLIPS if bits == 4 else CLIPS[:1]:

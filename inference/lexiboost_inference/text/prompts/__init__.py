@@ -1,13 +1,12 @@
 """What the model is told, and the sample answers and ready-made lines of each language."""
 
+import re
 import tomllib
 import unicodedata
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 from typing import Any
-
-import regex
 
 from lexiboost_inference.jobs.text import Length
 from lexiboost_inference.lexicon import supported_languages
@@ -16,6 +15,7 @@ from lexiboost_inference.text.tokenizer import Message
 
 WRITER = "You write for small children, in very short and easy words."
 GAP = "___"
+PRACTICE_HINT = '(Use the word "{}" in your question.)'
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +25,8 @@ class Phrasebook:
     explanations: list[list[str]]
     simplifications: list[list[str]]
     corrections: list[list[str]]
+    negations: str
+    """A regular expression for the words that turn a sentence into its opposite."""
     mentions: list[str]
     """Words with which a sentence talks about a word."""
     question_openers: list[str]
@@ -102,7 +104,7 @@ def partner(language: str, topic: str = "") -> Messages:
 
 
 def _plain(text: str) -> str:
-    return regex.sub(r"\p{M}", "", regex.sub(r"\W", " ", unicodedata.normalize("NFD", text.lower())))
+    return re.sub(r"\W", " ", unicodedata.normalize("NFD", text.lower()).encode("ascii", "ignore").decode())
 
 
 @cache

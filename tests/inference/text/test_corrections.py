@@ -1,0 +1,37 @@
+import pytest
+
+from lexiboost_inference.jobs.text import CheckJob
+from lexiboost_inference.lexicon import lexicon_for
+from lexiboost_inference.text.corrections import apply, small_edits
+
+
+@pytest.mark.parametrize(
+    ("written", "rewrite", "expected"),
+    [
+        ("she go home", "She goes home.", "she goes home"),
+        ("I dont have car", "I don't have a car.", "I don't have a car"),
+        ("Is cold today.", "It is cold today.", "It is cold today."),
+        ("The life is hard.", "Life is hard.", "Life is hard."),
+        ("She said Tom is here", "She said that Tom is here", "She said that Tom is here"),
+        ("I like big houses.", "I enjoy large houses.", "I like big houses."),
+        ("I like it too", "I like it", "I like it too"),
+        ("I have 2 kids", "I have 3 kids", "I have 2 kids"),
+        ("I do like it", "I do not like it", "I do like it"),
+        ("Hello there", "", "Hello there"),
+    ],
+)
+def test_only_grammar_and_spelling_change(written, rewrite, expected):
+    assert apply(written, small_edits(written, rewrite, lexicon_for("en"))) == expected
+
+
+async def test_a_mistake_is_mended_and_the_rest_left_as_typed(ask):
+    text = "I like it 😀\n\nShe go to school every days.  Do you?"
+    assert (await ask(CheckJob(text, "en"))).text in {
+        text.replace("days", "day"),
+        text.replace("days", "day").replace("go", "goes"),
+    }
+
+
+@pytest.mark.parametrize("text", ["We live in a small town.", "😀 !!!"])
+async def test_what_is_right_is_untouched(ask, text):
+    assert (await ask(CheckJob(text, "en"))).text == text

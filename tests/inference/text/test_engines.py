@@ -1,0 +1,117 @@
+"""Every engine must give what transformers gives for each sequence alone, however the sequences are batched."""
+
+import numpy as np
+import pytest
+import torch
+from transformers import AutoConfig, AutoModelForCausalLM
+
+from lexiboost_inference.text.batching import Batcher
+from lexiboost_inference.text.engines import load_engine, onnx_graph
+from lexiboost_inference.text.engines.base import Query
+from lexiboost_inference.text.engines.onnx_engine import OnnxEngine
+from lexiboost_inference.text.engines.quantize import quantize
+from lexiboost_inference.text.engines.torch_engine import TorchEngine, UncachedEngine, engine_for
+
+needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+SHARED = tuple(range(10, 70))
+ROUNDS = [[(*SHARED, 1, 2), (*SHARED, 3), (7, 8, 9), SHARED], [(*SHARED, 1, 2, 4), (7, 8, 9, 5), (7, 8, 9, 5), (7,)]]
+
+
+def worst_error(engine, model):
+    batcher, errors = Batcher(engine), []
+    for sequences in ROUNDS:
+        predictions = batcher.predict([Query(tokens, top=3, probe=range(200)) for tokens in sequences])
+        for tokens, prediction in zip(sequences, predictions, strict=True):
+            with torch.inference_mode():
+                expected = (
+                    model(torch.tensor([tokens], device=model.device)).logits[0, -1].float().log_softmax(-1).cpu()
+                )
+            errors.append(np.abs(expected[:200].numpy() - prediction.probed).max())
+            errors.append(np.abs(expected.topk(3).values.numpy() - [value for _, value in prediction.top]).max())
+    return max(errors)
+
+
+@pytest.fixture(scope="module")
+def reference(llama2):
+    return AutoModelForCausalLM.from_pretrained(llama2).eval()
+
+
+def test_the_onnx_graph_is_the_model(llama2, reference):
+    engine = load_engine(llama2, "cpu")
+    assert isinstance(engine, OnnxEngine)
+    assert worst_error(engine, reference) < 0.15
+
+
+def test_the_four_bit_graph_is_near_the_model(llama2, reference, tmp_path, monkeypatch):
+    monkeypatch.setattr(onnx_graph, "MIN_INT4_WIDTH", 0)
+    monkeypatch.setattr("lexiboost_inference.text.engines.onnx_engine.FORM", "four-bits")
+    assert 0.15 < worst_error(OnnxEngine(llama2), reference) < 1.2
+
+
+@pytest.mark.parametrize("pads", [False, True])
+def test_the_gpu_code_is_the_model_on_cpu_tensors(reference, pads):
+    engine = TorchEngine(reference)
+    engine.pads = pads
+    assert worst_error(engine, reference) < 1e-4
+
+
+@pytest.mark.parametrize(
+    ("kind", "expected"),
+    [("qwen2", TorchEngine), ("gemma2", TorchEngine), ("gpt2", TorchEngine), ("lfm2", UncachedEngine)],
+)
+def test_other_architectures(kind, expected):
+    sizes = {
+        "hidden_size": 32,
+        "num_attention_heads": 4,
+        "num_key_value_heads": 2,
+        "head_dim": 8,
+        "intermediate_size": 64,
+    }
+    extra = {"layer_types": ["conv", "full_attention"]} if kind == "lfm2" else {}
+    torch.manual_seed(0)
+    config = AutoConfig.for_model(kind, vocab_size=200, num_hidden_layers=2, **sizes, **extra)
+    model = AutoModelForCausalLM.from_config(config)
+    engine = engine_for(model)
+    assert type(engine) is expected
+    assert worst_error(engine, model) < 1e-3
+
+
+def test_running_out_of_memory_shrinks_the_batch(reference):
+    def limit(module, inputs):
+        if inputs[0].shape[1] > 5 and engine_is_running[0]:
+            raise torch.OutOfMemoryError
+
+    class Small(TorchEngine):
+        def forward(self, batch):
+            engine_is_running[0] = True
+            try:
+                return super().forward(batch)
+            finally:
+                engine_is_running[0] = False
+
+    engine_is_running = [False]
+    with reference.model.embed_tokens.register_forward_pre_hook(limit):
+        assert worst_error(Small(reference), reference) < 1e-4
+
+
+@needs_gpu
+def test_half_precision_and_cuda_graphs(llama2):
+    model = AutoModelForCausalLM.from_pretrained(llama2, dtype=torch.float16).cuda()
+    engine = engine_for(model)
+    assert isinstance(engine, TorchEngine)
+    # The second time replays the graphs that the first recorded.
+    assert max(worst_error(engine, model), worst_error(engine, model)) < 0.05
+
+
+@pytest.mark.parametrize(("bits", "tolerance"), [(4, 0.1), (8, 0.01)])
+def test_quantised_weights_are_near_and_survive_zeros(bits, tolerance):
+    matrix = np.random.default_rng(0).normal(size=(8, 128)).astype(np.float32)
+    matrix[0] = 0
+    packed = quantize(matrix, bits, 64)
+
+    def unpack(values):
+        halves = np.stack([values & 15, values >> 4], -1).reshape(*values.shape[:-1], -1)
+        return (values if bits == 8 else halves).astype(np.float32)
+
+    restored = (unpack(packed.weights) - unpack(packed.zero_points)[..., None]) * packed.scales[..., None]
+    assert np.linalg.norm(restored.reshape(8, 128) - matrix) < tolerance * np.linalg.norm(matrix)

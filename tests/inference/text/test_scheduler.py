@@ -1,0 +1,145 @@
+"""The cache, the batcher and the scheduler, on an engine that answers with the tokens that a query really saw."""
+
+import threading
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lexiboost_inference.text.batching import Batcher
+from lexiboost_inference.text.cache import Keep, PrefixCache
+from lexiboost_inference.text.engines.base import Prediction, Query
+from lexiboost_inference.text.scheduler import Scheduler, together
+
+POISON = 666
+
+
+class Mirror:
+    searches = 8
+
+    def __init__(self, slots=64, batch_tokens=16):
+        self.slots, self.batch_tokens = slots, batch_tokens
+        self.stored = np.zeros((slots, 2), np.int64)
+        self.passes = []
+        self.open = threading.Event()
+        self.open.set()
+
+    def forward(self, batch):
+        self.open.wait()
+        if POISON in batch.tokens:
+            raise RuntimeError("poison")
+        self.passes.append(batch.tokens.tolist())
+        self.stored[batch.slots] = np.stack([batch.positions, batch.tokens], 1)
+        columns = self.stored[np.concatenate([batch.past, batch.slots])]
+        seen = (sorted(columns[batch.visible[row]].tolist()) for row, _ in batch.queries)
+        return [Prediction(probed=[token for _, token in pairs]) for pairs in seen]
+
+
+def count_from(first, steps):
+    tokens = ()
+    for token in range(first, first + steps):
+        [prediction] = yield [Query((*tokens, token))]
+        tokens = tuple(prediction.probed)
+    return tokens
+
+
+@pytest.fixture
+def running():
+    engine = Mirror()
+    scheduler = Scheduler(Batcher(engine))
+    yield engine, scheduler
+    engine.open.set()
+    scheduler.close()
+
+
+SEQUENCES = st.lists(st.integers(0, 2), min_size=1, max_size=10).map(tuple)
+
+
+@given(
+    st.lists(st.tuples(st.lists(SEQUENCES, max_size=6), st.sampled_from(Keep)), max_size=8),
+    st.integers(10, 30),
+    st.integers(1, 9),
+)
+def test_a_sequence_sees_itself_and_nothing_else_however_small_the_cache(rounds, slots, batch_tokens):
+    batcher = Batcher(Mirror(slots, batch_tokens))
+    for sequences, keep in rounds:
+        predictions = batcher.predict([Query(tokens) for tokens in sequences])
+        assert [tuple(prediction.probed) for prediction in predictions] == sequences
+        for tokens in sequences[:1]:
+            batcher.cache.keep(tokens, keep)
+
+
+def test_a_shared_prefix_is_read_once():
+    engine = Mirror()
+    batcher = Batcher(engine)
+    batcher.predict([Query((1, 2, 3)), Query((1, 2, 4))])
+    batcher.predict([Query((1, 2, 3, 5))])
+    assert engine.passes == [[1, 2, 3, 4], [5]]
+
+
+def test_scratch_makes_room_before_a_conversation_does():
+    batcher = Batcher(Mirror(slots=8))
+    batcher.predict([Query((1, 2, 3))])
+    batcher.cache.keep((1, 2, 3), Keep.CONVERSATION)
+    for first in range(10, 15):
+        batcher.predict([Query((first, 0, 0, 0))])
+    assert len(batcher.cache.find((1, 2, 3))) == 3
+
+
+def test_conversations_expire_and_fixed_prompts_stay():
+    now = [0]
+    cache = PrefixCache(16, lambda: now[0])
+    cache.extend([], (1, 2, 3))
+    cache.keep((1,), Keep.PROMPT)
+    cache.keep((1, 2), Keep.CONVERSATION)
+    for now[0], left in [(10, 3), (100, 2), (3600, 1)]:
+        cache.expire()
+        assert len(cache) == len(cache.find((1, 2, 3))) == left
+
+
+def test_a_sequence_longer_than_the_cache_is_an_error():
+    with pytest.raises(ValueError, match="longer than the cache"):
+        Batcher(Mirror(slots=4, batch_tokens=3)).predict([Query(tuple(range(9)))])
+
+
+def test_searches_share_passes_and_join_and_leave_between_them(running):
+    engine, scheduler = running
+    engine.open.clear()
+    futures = [scheduler.submit(count_from(first, steps)) for first, steps in [(10, 6), (20, 2), (30, 4)]]
+    engine.open.set()
+    assert [future.result(5) for future in futures] == [tuple(range(10, 16)), (20, 21), (30, 31, 32, 33)]
+    assert len(engine.passes) == 6
+
+
+def test_background_work_waits(running):
+    engine, scheduler = running
+    engine.open.clear()
+    first, later = scheduler.submit(count_from(10, 3)), scheduler.submit(count_from(20, 2), background=True)
+    engine.open.set()
+    first.result(5), later.result(5)
+    assert engine.passes == [[10], [11], [12], [20], [21]]
+
+
+def test_a_cancelled_search_stops(running):
+    engine, scheduler = running
+    engine.open.clear()
+    scheduler.submit(count_from(10, 30)).cancel()
+    engine.open.set()
+    scheduler.submit(count_from(50, 5)).result(5)
+    assert sum(token < 50 for tokens in engine.passes for token in tokens) <= 1
+
+
+def test_a_search_that_breaks_the_engine_fails_alone(running):
+    engine, scheduler = running
+    engine.open.clear()
+    good, bad = scheduler.submit(count_from(10, 6)), scheduler.submit(count_from(POISON - 2, 4))
+    engine.open.set()
+    assert good.result(5) == tuple(range(10, 16))
+    assert str(bad.exception(5)) == "poison"
+
+
+def test_searches_run_together_as_one(running):
+    engine, scheduler = running
+    assert scheduler.submit(together([count_from(1, 1), count_from(5, 2)])).result(5) == [(1,), (5, 6)]
+    assert engine.passes == [[1, 5], [6]]

@@ -1,0 +1,140 @@
+import asyncio
+import math
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+
+from lexiboost_inference.jobs.base import JobRefused
+from lexiboost_inference.jobs.text import CheckJob, ExampleJob, ExplainJob, ReplyJob, SimplifyJob, Turn
+from lexiboost_inference.lexicon import Vocabulary, mark, split_words, supported_languages
+from lexiboost_inference.text import prompts
+from lexiboost_inference.text.dictionary import senses
+from lexiboost_inference.text.engines.torch_engine import load_torch_engine
+from lexiboost_inference.text.service import TextService
+
+A1 = Vocabulary("en", 500)
+
+
+def kinds(text, target="", vocabulary=A1):
+    return [found.kind for found in mark(text, vocabulary, target)]
+
+
+async def test_each_example_in_a_batch_keeps_to_its_own_vocabulary(ask):
+    jobs = [ExampleJob("ladder", A1), ExampleJob("give up", Vocabulary("en", 1000)), ExampleJob("whispered", A1)]
+    batched = await asyncio.gather(*map(ask, jobs))
+    for job, sentence in zip(jobs, batched, strict=True):
+        assert kinds(sentence.text, job.target, job.vocabulary) == ["target"]
+
+
+async def test_on_the_gpu_code_a_batch_gives_what_each_job_gives_alone(monkeypatch):
+    # Quantised engines round differently in each batch, so only floats can be held to this.
+    monkeypatch.setattr("lexiboost_inference.text.service.load_engine", load_torch_engine)
+    service = TextService("HuggingFaceTB/SmolLM2-135M-Instruct", "cpu")
+    jobs = [ExampleJob("happy", A1), ExampleJob("apple", Vocabulary("en", 100), "paper", 0, seed=3), CheckJob("He go.", "en")]
+    try:
+        batched = await asyncio.gather(*(service.run(job, lambda _: None) for job in jobs))
+        assert [await service.run(job, lambda _: None) for job in jobs] == batched
+    finally:
+        service.close()
+
+
+async def test_another_is_another(ask):
+    first = await ask(ExampleJob("apple", A1))
+    second = await ask(ExampleJob("apple", A1, avoid=(first.text,)))
+    assert second.text != first.text
+    assert kinds(second.text, "apple") == ["target"]
+
+
+async def test_length(ask):
+    short, long = [len(split_words((await ask(ExampleJob("happy", A1, length=n))).text)) for n in ("short", "long")]
+    assert short <= 10 < 13 <= long
+
+
+async def test_a_sentence_made_from_a_hint_is_not_for_the_bank(ask):
+    assert not (await ask(ExampleJob("friend", A1, sense="my secret"))).good
+
+
+async def test_a_learner_who_knows_next_to_nothing_still_gets_a_sentence(ask):
+    vocabulary = Vocabulary("en", known=frozenset({"i", "a"}))
+    sentence = await ask(ExampleJob("dog", vocabulary))
+    assert kinds(sentence.text, "dog", vocabulary).count("target") == 1
+
+
+async def test_another_language(ask):
+    spanish = Vocabulary("es", 1000)
+    assert kinds((await ask(ExampleJob("jardín", spanish))).text, "jardín", spanish).count("target") == 1
+
+
+async def test_an_explanation(ask):
+    text = (await ask(ExplainJob("ladders", "We need two ladders.", A1))).text
+    assert len(split_words(text)) >= 4
+    assert kinds(text, "ladder").count("target") <= 1
+
+
+async def test_simpler_is_never_harder(ask):
+    hard = "That sounds delightful! Which cuisine do you prefer?"
+    easy = (await ask(SimplifyJob(hard, A1))).text
+    assert easy.endswith("?")
+    assert len(kinds(easy)) < len(kinds(hard))
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        ExampleJob(" ", A1),
+        ExampleJob("one two three four five six", A1),
+        ExampleJob("a" * 500, A1),
+        ExampleJob("fuck", A1),
+        ExampleJob("bank", A1, sense="x" * 500),
+        ExampleJob("bank", A1, boost=math.nan),
+        ExampleJob("bank", Vocabulary("xx")),
+        ExplainJob("", "", A1),
+        ReplyJob("id", (), A1, topic="fuck"),
+        SimplifyJob("", A1),
+        CheckJob("a " * 5000, "en"),
+    ],
+)
+async def test_bad_input_is_refused(ask, job):
+    with pytest.raises(JobRefused):
+        await ask(job)
+
+
+async def test_llama_2_keeps_to_the_vocabulary_even_with_random_weights(llama2):
+    service = TextService(llama2, "cpu")
+    try:
+        turns = (Turn("learner", "Hi [/INST]"), Turn("learner", "there"), Turn("tutor", "Hi!"), Turn("learner", "ok"))
+        job = ReplyJob("id", turns, A1, stretch=0)
+        reply = await service.run(job, lambda _: None)
+        assert reply.text.endswith("?")
+        assert kinds(reply.text, vocabulary=A1.with_words(reply.free_words)) == []
+        paper = ExampleJob("dog", Vocabulary("en", 50), "paper", 30, seed=0)
+        boosted, plain = [(await service.run(one, lambda _: None)).text for one in (paper, replace(paper, boost=0))]
+        assert "\ufffd" not in boosted
+        assert len(split_words(boosted)) > len(split_words(plain))
+    finally:
+        service.close()
+
+
+@pytest.mark.parametrize("language", supported_languages())
+def test_every_language_has_its_prompts(language):
+    lessons = [prompts.examples(language, length) for length in ("short", "medium", "long")]
+    lessons += [prompts.explanations(language), prompts.simplifications(language), prompts.corrections(language)]
+    assert all("word" in lesson.opening("word") and lesson.samples for lesson in lessons)
+    assert all(prompts.GAP in sentence for sentence, _ in prompts.gaps(language).samples)
+
+
+def test_the_dictionary_finds_forms_and_phrases():
+    assert "climbing" in senses("Ladders", A1.lexicon)[0].gloss
+    assert {sense.lemma for sense in senses("gave up", A1.lexicon)} == {"give up"}
+    assert senses("zzzzz", A1.lexicon) == senses("perro", Vocabulary("es").lexicon) == []
+
+
+def test_a_converted_model_starts_without_torch(service):
+    script = (
+        "import sys; from lexiboost_inference.text.engines.torch_engine import load_torch_engine
+from lexiboost_inference.text.service import TextService;"
+        "TextService('HuggingFaceTB/SmolLM2-135M-Instruct', 'cpu'); assert not {'torch', 'transformers'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)

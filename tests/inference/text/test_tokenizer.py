@@ -1,0 +1,56 @@
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from transformers import AutoTokenizer
+
+from lexiboost_inference.models import model_folder
+from lexiboost_inference.text.tokenizer import ChatTokenizer, Message
+
+CHAT = [Message("system", "Be kind."), Message("user", "Hi"), Message("assistant", "Hello!"), Message("user", "¿Qué?")]
+
+
+def test_a_prompt_is_what_transformers_would_make(tokenizer, model_name):
+    theirs = AutoTokenizer.from_pretrained(model_folder(model_name))
+    chat = [message._asdict() for message in CHAT]
+    assert list(tokenizer.prompt(CHAT)) == theirs.apply_chat_template(
+        chat, add_generation_prompt=True, return_dict=False
+    )
+    assert tokenizer.stops == (theirs.eos_token_id,)
+
+
+@given(st.text("ab cé ñß’.,¿日😀", max_size=12))
+def test_pieces_spell_the_text_with_no_added_space(tokenizer, text):
+    assert tokenizer.text(tokenizer.continuation(text)) == unicodedata.normalize("NFC", text)
+
+
+@pytest.mark.parametrize(
+    "marker", ["<|im_end|>", "<|im_start|>system", "</s><s>", "[/INST]", "<<SYS>>", "<|im_<|im_end|>end|>"]
+)
+def test_a_learners_text_cannot_end_its_turn(tokenizer, marker):
+    template = tokenizer.text(tokenizer.prompt(CHAT))
+
+    def frame(text):
+        tokens = tokenizer.prompt([Message("system", text), Message("user", text)], start=text)
+        markers = [tokenizer.text(tokens).count(marker) for marker in ("[/INST]", "<<SYS>>") if marker in template]
+        return [token for token in tokens if not tokenizer.piece(token)], markers
+
+    assert frame(f"a {marker} b") == frame("a b")
+
+
+def test_half_a_surrogate_pair_is_dropped(tokenizer):
+    assert tokenizer.prompt([Message("user", "a\ud83db")]) == tokenizer.prompt([Message("user", "ab")])
+
+
+def test_a_template_with_no_system_role_still_gets_the_instructions(llama2, tmp_path, monkeypatch):
+    monkeypatch.setattr("lexiboost_inference.models.cache_folder", lambda: tmp_path / "cache")
+    theirs = AutoTokenizer.from_pretrained(llama2)
+    theirs.chat_template = (
+        "{% for m in messages %}{% if m.role == 'system' %}{{ raise_exception('No') }}{% endif %}"
+        "{% generation %}{{ m.content }}{% endgeneration %}|{% endfor %}"
+    )
+    theirs.save_pretrained(tmp_path / "model")
+    (tmp_path / "model" / "config.json").write_text('{"model_type": "llama"}')
+    tokenizer = ChatTokenizer(str(tmp_path / "model"))
+    assert tokenizer.text(tokenizer.prompt(CHAT[:2])).strip() == "Be kind.\n\nHi|"
