@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -18,12 +19,16 @@ LEVELS = (500, 300, 1000, 500, 3000)
 FIRST_UNSEEN = 10
 
 
-async def converse(run: Run, lines: Sequence[str], top: int, typing_seconds: float = 0) -> Row:
+async def converse(
+    run: Run, lines: Sequence[str], top: int, typing_seconds: float = 0, floor: asyncio.Lock | None = None
+) -> Row:
     job, turns = ReplyJob("benchmark", (), Vocabulary("en", top)), []
     for line in lines:
         await asyncio.sleep(typing_seconds)
-        job, start = replace(job, turns=(*job.turns, Turn("learner", line))), time.perf_counter()
-        reply = await run.ask(job)
+        job = replace(job, turns=(*job.turns, Turn("learner", line)))
+        async with floor or nullcontext():
+            start = time.perf_counter()
+            reply = await run.ask(job)
         new = unknown_words(reply.text, job.vocabulary.with_words(reply.free_words))
         turns.append({"learner": line, "tutor": reply.text, "new": new, "seconds": time.perf_counter() - start})
         job = replace(job, turns=(*job.turns, Turn("tutor", reply.text)), notes=reply.notes)

@@ -8,9 +8,10 @@ from lexiboost_inference.text.tokenizer import ChatTokenizer
 
 SMALLEST = "HuggingFaceTB/SmolLM2-135M-Instruct"
 INST_TEMPLATE = (
-    "{% set system = '<<SYS>>\\n' + messages[0].content + '\\n<</SYS>>\\n\\n' if messages[0].role == 'system' else '' %}"
+    "{% set system = '<<SYS>>\\n' + messages[0].content + '\\n<</SYS>>\\n\\n' "
+    "if messages[0].role == 'system' else '' %}"
     "{% for message in (messages[1:] if system else messages) %}"
-    "{% if (message.role == 'user') != (loop.index0 % 2 == 0) %}{{ raise_exception('Roles must alternate') }}{% endif %}"
+    "{% if (message.role == 'user') != (loop.index0 % 2 == 0) %}{{ raise_exception('Take turns') }}{% endif %}"
     "{% if message.role == 'user' %}"
     "{{ bos_token + '[INST] ' + (system if loop.first else '') + message.content.strip() + ' [/INST]' }}"
     "{% else %}{{ ' ' + message.content.strip() + ' ' + eos_token }}{% endif %}"

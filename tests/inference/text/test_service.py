@@ -32,7 +32,11 @@ async def test_on_the_gpu_code_a_batch_gives_what_each_job_gives_alone(monkeypat
     # Quantised engines round differently in each batch, so only floats can be held to this.
     monkeypatch.setattr("lexiboost_inference.text.service.load_engine", load_torch_engine)
     service = TextService("HuggingFaceTB/SmolLM2-135M-Instruct", "cpu")
-    jobs = [ExampleJob("happy", A1), ExampleJob("apple", Vocabulary("en", 100), "paper", 0, seed=3), CheckJob("He go.", "en")]
+    jobs = [
+        ExampleJob("happy", A1),
+        ExampleJob("apple", Vocabulary("en", 100), "paper", 0, seed=3),
+        CheckJob("He go.", "en"),
+    ]
     try:
         batched = await asyncio.gather(*(service.run(job, lambda _: None) for job in jobs))
         assert [await service.run(job, lambda _: None) for job in jobs] == batched
@@ -133,8 +137,8 @@ def test_the_dictionary_finds_forms_and_phrases():
 
 def test_a_converted_model_starts_without_torch(service):
     script = (
-        "import sys; from lexiboost_inference.text.engines.torch_engine import load_torch_engine
-from lexiboost_inference.text.service import TextService;"
-        "TextService('HuggingFaceTB/SmolLM2-135M-Instruct', 'cpu'); assert not {'torch', 'transformers'} & set(sys.modules)"
+        "import sys; from lexiboost_inference.text.service import TextService;"
+        "TextService('HuggingFaceTB/SmolLM2-135M-Instruct', 'cpu');"
+        "assert not {'torch', 'transformers'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)

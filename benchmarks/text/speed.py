@@ -1,0 +1,130 @@
+"""Times the text worker against the paper's method. Things that are compared take turns, so noise falls on both."""
+
+import asyncio
+import resource
+import sys
+import time
+from collections.abc import Awaitable, Callable
+from functools import partial
+from pathlib import Path
+from statistics import mean, median
+from typing import Any
+
+from benchmarks.text.conversation import TURNS, converse, unseen_lines
+from benchmarks.text.harness import Row, Run, options, print_table, unseen_words
+from lexiboost_inference.jobs.text import ExampleJob
+from lexiboost_inference.lexicon import Vocabulary
+
+LEARNER = Vocabulary("en", 500)
+
+
+async def timed(work: Awaitable[Any]) -> float:
+    start = time.perf_counter()
+    await work
+    return time.perf_counter() - start
+
+
+async def in_turns(ways: dict[str, Callable[[str], Awaitable[Any]]], words: list[str]) -> list[Row]:
+    seconds: dict[str, list[float]] = {name: [] for name in ways}
+    for way in ways.values():
+        await way("table")
+    for word in words:
+        for name, way in ways.items():
+            seconds[name].append(await timed(way(word)))
+    return [{"Way": name, "Median s": f"{median(s):.2f}", "Mean s": f"{mean(s):.2f}"} for name, s in seconds.items()]
+
+
+def ours(run: Run, vocabulary: Vocabulary, word: str) -> Awaitable[str]:
+    return run.text(ExampleJob(word, vocabulary))
+
+
+async def sentences(run: Run, words: list[str]) -> list[Row]:
+    many = Vocabulary("en", known=frozenset(LEARNER.lexicon.most_frequent(30_000)))
+    ways = {
+        "Lexiboost, 500 words": partial(ours, run, LEARNER),
+        "Lexiboost, 30,000 listed words": partial(ours, run, many),
+        "Paper, b = 4, our engine": lambda word: run.text(ExampleJob(word, LEARNER, "paper", seed=len(word))),
+    }
+    return await in_turns(ways, words)
+
+
+async def throughput(
+    run: Run, words: list[str], learners: int, peer: Callable[[str], Awaitable[str]], peer_words: int
+) -> list[Row]:
+    async def seconds_each(at_once: int) -> float:
+        waiting = iter(words)
+
+        async def learner() -> None:
+            for word in waiting:
+                await ours(run, LEARNER, word)
+
+        return await timed(asyncio.gather(*(learner() for _ in range(at_once)))) / len(words)
+
+    await peer("table")
+    peer_seconds = mean([await timed(peer(word)) for word in words[:peer_words]])
+    seconds = {
+        "Paper, b = 4, transformers.generate": peer_seconds,
+        "Lexiboost, 1 learner": await seconds_each(1),
+        f"Lexiboost, {learners} learners": await seconds_each(learners),
+    }
+    return [
+        {"Way": name, "Seconds a sentence": f"{s:.2f}", "Ratio": f"{peer_seconds / s:.1f}"}
+        for name, s in seconds.items()
+    ]
+
+
+async def turns(run: Run, lines: list[str], typing_seconds: float) -> list[Row]:
+    """The same lines are said early in a conversation and late in another, since a long line takes longer."""
+    probes, filler = lines[:3], lines[3 : TURNS + 1]
+    early = await converse(run, [filler[0], *probes], LEARNER.top, typing_seconds)
+    late = await converse(run, [*filler, *probes], LEARNER.top, typing_seconds)
+    return [
+        {"Turns": name, "Mean s": f"{mean(turn['seconds'] for turn in talk['turns'][-3:]):.2f}"}
+        for name, talk in [("2 to 4", early), (f"{TURNS - 1} to {TURNS + 1}", late)]
+    ]
+
+
+async def interleaved(run: Run, lines: list[str]) -> list[Row]:
+    """Ten learners take turns, so each finds the cache as nine others left it."""
+    floor = asyncio.Lock()
+    talks = [lines[start * 3 :][:3] for start in range(10)]
+    alone = [await converse(run, talk, LEARNER.top) for talk in talks[:3]]
+    # Another first line, so that nothing is left in the cache from the run alone.
+    mixed = await asyncio.gather(
+        *(converse(run, [f"Well, {first}", *rest], LEARNER.top, floor=floor) for first, *rest in talks)
+    )
+    return [
+        {"Conversations": name, "Mean s": f"{mean(turn['seconds'] for talk in some for turn in talk['turns'][1:]):.2f}"}
+        for name, some in [("One", alone), ("Ten", mixed[:3])]
+    ]
+
+
+async def main() -> None:
+    parser = options(__doc__)
+    parser.add_argument("part", choices=["sentences", "throughput", "turns", "interleaved"])
+    parser.add_argument("--manifest", type=Path, help="Learners' dialogues, for turns and interleaved.")
+    parser.add_argument("--targets", type=int, default=20)
+    parser.add_argument("--peer-targets", type=int, default=8)
+    parser.add_argument("--learners", type=int, default=8)
+    parser.add_argument("--typing-seconds", type=float, default=1.5)
+    arguments = parser.parse_args()
+    run, words = Run("speed", arguments), unseen_words(arguments.targets)
+    await ours(run, LEARNER, "table")
+    if arguments.part == "throughput":
+        from benchmarks.text.peer import Peer
+
+        peer = Peer.load(arguments.model, LEARNER)
+        print_table(await throughput(run, words, arguments.learners, peer.example, arguments.peer_targets))
+        return
+    if arguments.part == "sentences":
+        print_table(await sentences(run, words))
+    elif arguments.part == "turns":
+        print_table(await turns(run, unseen_lines(arguments.manifest), arguments.typing_seconds))
+    else:
+        print_table(await interleaved(run, unseen_lines(arguments.manifest)))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    print(f"\nPeak memory: {peak / 1e9:.1f} GB")
+
+
+if __name__ == "__main__":
+    asyncio.run(main())
