@@ -21,7 +21,7 @@ IN_FLIGHT = 3
 
 
 async def main(kills: int) -> None:
-    async with open_stage(40) as stage:
+    async with open_stage(40, workers="text") as stage:
         print("| Killed | Requests | Outcomes | Confirmed words lost | Longest wait for work in hand |")
         print("| --- | --- | --- | --- | --- |")
         for name, kill in (
@@ -85,7 +85,6 @@ async def kill_bot(stage: Stage, _: int) -> list[Request]:
             del stage.requests[key]
     in_hand = unfinished(stage)
     await stage.start_bot()
-    await stage.tutor.queue.wait_for_worker("text")
     return in_hand
 
 

@@ -139,8 +139,8 @@ async def open_stage(learners: int, **settings: str) -> AsyncIterator[Stage]:
                 await tutor.learners.set_level(await tutor.learners.get(user), stage.random.choice(["A1", "A2", "B1"]))
             await stage.start_bot()
             try:
-                await tutor.queue.wait_for_worker("text")
-                await tutor.queue.wait_for_worker("speech")
+                for kind in tutor.settings.workers:
+                    await tutor.queue.wait_for_worker(kind)
                 yield stage
             finally:
                 stage.bot.terminate()

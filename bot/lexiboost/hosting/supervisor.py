@@ -39,6 +39,7 @@ class Supervisor:
 
     async def keep_running(self) -> None:
         """Run a worker, and another when it dies: at once, or after a growing pause if they keep dying young."""
+        self._queue.expect_worker(self._kind)
         pause = 0.0
         while True:
             started = time.monotonic()

@@ -136,6 +136,10 @@ class JobQueue:
             self._last_alive[kind] = time.monotonic()
         return len(alive)
 
+    def expect_worker(self, kind: Kind) -> None:
+        """One is starting, so have jobs wait for it as they would for one that restarts."""
+        self._last_alive[kind] = time.monotonic()
+
     async def wait_for_worker(self, kind: Kind) -> None:
         while not await self.workers(kind):  # noqa: ASYNC110
             await asyncio.sleep(POLL_SECONDS / 20)
