@@ -75,19 +75,15 @@ class Run:
         file = self._stem.with_suffix(".jsonl")
         saved = map(json.loads, file.read_text().splitlines()) if file.exists() else ()
         rows = {row["key"]: row for row in saved}
-        turn = asyncio.Semaphore(at_once)
+        waiting = iter([key for key in work if key not in rows])
 
-        async def make(key: str) -> None:
-            async with turn:
-                # Lets a failure cancel the rest before they start.
-                await asyncio.sleep(0.01)
+        async def work_through() -> None:
+            for key in waiting:
                 rows[key] = {"key": key} | await work[key]()
-            with file.open("a") as output:
-                print(json.dumps(rows[key], ensure_ascii=False), file=output)
+                with file.open("a") as output:
+                    print(json.dumps(rows[key], ensure_ascii=False), file=output)
 
-        async with asyncio.TaskGroup() as group:
-            for key in [key for key in work if key not in rows]:
-                group.create_task(make(key))
+        await asyncio.gather(*(work_through() for _ in range(at_once)))
         return [rows[key] for key in work]
 
     def ratings(self, items: Iterable[tuple[str, ...]]) -> dict[tuple[str, ...], dict[str, float]]:
