@@ -9,12 +9,12 @@ from lexiboost_inference.jobs.text import ExampleJob, Length, Sentence
 from lexiboost_inference.text import prompts
 from lexiboost_inference.text.beam import BeamSearch, Draft, Effort
 from lexiboost_inference.text.boost import Tally, WordBoost
-from lexiboost_inference.text.clues import most_telling
 from lexiboost_inference.text.dictionary import senses
 from lexiboost_inference.text.engines.base import Tokens
 from lexiboost_inference.text.length import Span
-from lexiboost_inference.text.model import Model
+from lexiboost_inference.text.model import Lesson, Model
 from lexiboost_inference.text.paper import LexicalBoost
+from lexiboost_inference.text.ranking import best_example
 from lexiboost_inference.text.repetition import Repetition
 from lexiboost_inference.text.scheduler import Search, together
 
@@ -23,10 +23,9 @@ NO_TARGET_COST, LATE_TARGET_COST, SECOND_TARGET_COST = 4.0, 3.0, 8.0
 # "Shrink means to get smaller" talks about the word instead of using it.
 MENTION_COST = 8.0
 QUICK, VARIED = Effort(3, 3, most_strain=3.5), Effort(2, 3, most_strain=4.5, least_score=-16)
-# How many openings each wider pass tries, and the merit at which it is not needed.
-WIDER = ((7, -5.5), (16, -10.0))
-SLACK = 2.5
-GOOD = -5.5
+OPENINGS, MORE_OPENINGS, SLACK = 5, 10, 4.0
+# Merits. A good sentence ends the search and may go into the bank; if all are poor, the search goes wider.
+GOOD, POOR = -4.8, -10.0
 # When all else fails: a clean sentence at some strain, against a natural one with unknown words.
 STUBBORN, LENIENT, LENIENT_STRENGTH, UNKNOWN_COST = Effort(6, 8, most_strain=14), Effort(4, 6), 5.0, 16.0
 RARE_ZIPF, GLOSS_WORDS = 2.4, 16
@@ -35,17 +34,15 @@ SPANS: dict[Length, Span] = {"short": Span(5, 9), "medium": Span(9, 14, 0.7), "l
 
 class ExampleBrief:
     def __init__(self, model: Model, job: ExampleJob, strength: float, most_unknown: float) -> None:
-        lexicon = job.vocabulary.lexicon
+        lexicon, book = job.vocabulary.lexicon, prompts.phrasebook(job.vocabulary.language)
         self.boost = WordBoost(job.vocabulary, strength, job.target)
         self._most_unknown = most_unknown
         self._vocabulary = job.vocabulary
-        self._mentions = [
-            phrase
-            for phrase in prompts.phrasebook(lexicon.language).mentions
-            if self.boost.target_forms.isdisjoint(phrase.split())
-        ]
+        self._mentions = [phrase for phrase in book.mentions if self.boost.target_forms.isdisjoint(phrase.split())]
+        if any(sense.part_of_speech != "noun" for sense in senses(job.target, lexicon)[:1]):
+            self._mentions.append(f"{job.target.lower()} is a")
         self._span = SPANS[job.length]
-        self._repetition = Repetition(lexicon, job.avoid)
+        self._repetition = Repetition(lexicon, [*job.avoid, *(sentence for _, sentence in book.examples[job.length])])
         self._spelling = LexicalBoost(model.tokenizer, [job.target])
 
     def cost(self, text: str, finished: bool) -> float:
@@ -54,7 +51,7 @@ class ExampleBrief:
         if tally.targets > 1 or (finished and not tally.targets) or len(tally.unknown) > self._most_unknown:
             return math.inf
         cost = tally.cost + self._repetition.cost(tally.words, finished) + self._span.cost(count, finished)
-        cost += MENTION_COST * sum(f" {phrase} " in f"{text.lower()} " for phrase in self._mentions)
+        cost += MENTION_COST * sum(f" {phrase} " in f" {text.lower()} " for phrase in self._mentions)
         uses = self._uses(text, tally)
         if not uses:
             cost += NO_TARGET_COST + LATE_TARGET_COST * max(count + 3 - self._span.most, 0)
@@ -73,11 +70,10 @@ class ExampleBrief:
 
 
 def example(model: Model, job: ExampleJob) -> Search[Sentence]:
-    prompt = yield from model.ask(prompts.examples(job.vocabulary.language, job.length), _question(job))
-    search = BeamSearch(model.tokenizer, prompt)
+    search = yield from _search(model, prompts.examples(job.vocabulary.language, job.length), job)
     clean = ExampleBrief(model, job, STRENGTH, most_unknown=0)
     if job.boost is None:
-        drafts = yield from _unstrained(search, clean)
+        drafts = yield from _unstrained(model, job, search, clean)
         runs = [(ExampleBrief(model, job, LENIENT_STRENGTH, math.inf), LENIENT), (clean, STUBBORN)]
     else:
         drafts, runs = [], [(ExampleBrief(model, job, job.boost, math.inf), LENIENT)]
@@ -86,28 +82,36 @@ def example(model: Model, job: ExampleJob) -> Search[Sentence]:
         drafts = [draft for run in found for draft in run]
     if not drafts:
         raise JobRefused("I could not make a sentence with that word. Please try another word.")
+    merits = {
+        draft.text: _merit(draft) - UNKNOWN_COST * len(clean.boost.tally(draft.text).unknown)
+        for draft in sorted(drafts, key=_merit)
+    }
+    best = yield from best_example(model, merits, job.target, job.vocabulary)
+    return Sentence(best, good=merits[best] > GOOD and not job.sense and job.boost is None)
 
-    def merit(draft: Draft) -> float:
-        unknown = len(clean.boost.tally(draft.text).unknown)
-        return _merit(draft) - UNKNOWN_COST * unknown
 
-    best = yield from most_telling(model, {draft.text: merit(draft) for draft in drafts}, job.target, job.vocabulary)
-    return Sentence(best, not job.sense and max(merit(draft) for draft in drafts if draft.text == best) > GOOD)
+def _unstrained(model: Model, job: ExampleJob, search: BeamSearch, brief: ExampleBrief) -> Search[list[Draft]]:
+    """Sentences that the model might have written unpushed. A dead end costs little, as it is soon given up."""
+    drafts = (yield from search.run(brief, QUICK))[:1]
+    if drafts and _merit(drafts[0]) > GOOD:
+        return drafts
+    listed = yield from _search(model, prompts.listed_examples(job.vocabulary.language, job.length), job)
+    drafts += yield from _varied(listed, brief, OPENINGS, drafts)
+    if all(_merit(draft) < POOR for draft in drafts):
+        found = yield from together(_varied(one, brief, MORE_OPENINGS, drafts) for one in (search, listed))
+        drafts += [draft for run in found for draft in run]
+    return drafts
 
 
-def _unstrained(search: BeamSearch, brief: ExampleBrief) -> Search[list[Draft]]:
-    """Sentences that the model might have written unprompted. A dead end costs little, as it is soon given up."""
-    drafts = yield from search.run(brief, QUICK)
-    for count, enough in WIDER:
-        merit = max(map(_merit, drafts), default=-math.inf)
-        if merit > enough:
-            break
-        effort = replace(VARIED, least_score=max(merit - SLACK, VARIED.least_score))
-        openings = yield from search.openings(brief, count)
-        runs = yield from together(search.run(brief, effort, opening) for opening in openings)
-        drafts += [run[0] for run in runs if run]
-    best = max(drafts, key=_merit, default=None)
-    return [best] if best and _merit(best) > GOOD else drafts
+def _varied(search: BeamSearch, brief: ExampleBrief, count: int, rivals: list[Draft]) -> Search[list[Draft]]:
+    effort = replace(VARIED, least_score=max([VARIED.least_score, *(_merit(draft) - SLACK for draft in rivals)]))
+    openings = yield from search.openings(brief, count)
+    runs = yield from together(search.run(brief, effort, opening) for opening in openings)
+    return [run[0] for run in runs if run]
+
+
+def _search(model: Model, lesson: Lesson, job: ExampleJob) -> Search[BeamSearch]:
+    return BeamSearch(model.tokenizer, (yield from model.ask(lesson, _question(job))))
 
 
 def _merit(draft: Draft) -> float:

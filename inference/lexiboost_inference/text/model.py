@@ -15,7 +15,7 @@ Messages = tuple[Message, ...]
 
 @dataclass(frozen=True, slots=True)
 class Lesson:
-    """A task with worked samples, which the model carries on as a list. That costs fewer tokens than a turn each."""
+    """A task with worked samples, as a list that the model carries on or, at the cost of more tokens, as turns."""
 
     task: Messages
     form: str
@@ -23,9 +23,15 @@ class Lesson:
     samples: tuple[tuple[str, ...], ...]
     """The parts of a question, then its answer."""
 
-    def opening(self, *question: str) -> str:
-        solved = [f"{self.form.format(*asked)} {answer}" for *asked, answer in self.samples]
-        return "\n".join([*solved, self.form.format(*(" ".join(part.split()) for part in question))])
+    in_turns: bool = False
+
+    def prompt(self, tokenizer: ChatTokenizer, *question: str) -> Tokens:
+        solved = [(self.form.format(*asked), answer) for *asked, answer in self.samples]
+        last = self.form.format(*(" ".join(part.split()) for part in question))
+        if self.in_turns:
+            turns = [turn for asked, said in solved for turn in (Message("user", asked), Message("assistant", said))]
+            return tokenizer.prompt([*self.task, *turns, Message("user", last)])
+        return tokenizer.prompt(self.task, "\n".join([*map(" ".join, solved), last]))
 
 
 class Model:
@@ -52,7 +58,7 @@ class Model:
     def ask(self, lesson: Lesson, *question: str) -> Search[Tokens]:
         """The prompt for a question. The lesson stays cached."""
         yield from self.prepare(lesson)
-        return self.tokenizer.prompt(lesson.task, lesson.opening(*question))
+        return lesson.prompt(self.tokenizer, *question)
 
     def score(self, pairs: Sequence[tuple[Tokens, str]]) -> Search[list[float]]:
         """For each prompt and answer, the answer's log-probability."""
@@ -67,7 +73,7 @@ class Model:
 
     def _prefix_of(self, lesson: Lesson) -> Tokens:
         parts = lesson.form.count("{}")
-        return _shared(*(self.tokenizer.prompt(lesson.task, lesson.opening(*[text] * parts)) for text in "ab"))
+        return _shared(*(lesson.prompt(self.tokenizer, *[text] * parts) for text in "ab"))
 
 
 def _shared(first: Tokens, second: Tokens) -> Tokens:

@@ -122,10 +122,11 @@ async def test_llama_2_keeps_to_the_vocabulary_even_with_random_weights(llama2):
 
 
 @pytest.mark.parametrize("language", supported_languages())
-def test_every_language_has_its_prompts(language):
+def test_every_language_has_its_prompts(service, language):
     lessons = [prompts.examples(language, length) for length in ("short", "medium", "long")]
     lessons += [prompts.explanations(language), prompts.simplifications(language), prompts.corrections(language)]
-    assert all("word" in lesson.opening("word") and lesson.samples for lesson in lessons)
+    tokenizer = service.model.tokenizer
+    assert all(lesson.samples[0][-1] in tokenizer.text(lesson.prompt(tokenizer, "word")) for lesson in lessons)
     assert all(prompts.GAP in sentence for sentence, _ in prompts.gaps(language).samples)
 
 

@@ -14,6 +14,7 @@ from lexiboost_inference.text.model import Lesson, Messages
 from lexiboost_inference.text.tokenizer import Message
 
 WRITER = "You write for small children, in very short and easy words."
+TURN_SAMPLES = 5
 GAP = "___"
 PRACTICE_HINT = '(Use the word "{}" in your question.)'
 
@@ -48,11 +49,24 @@ def phrasebook(language: str) -> Phrasebook:
 
 
 def examples(language: str, length: Length) -> Lesson:
+    name = supported_languages()[language]
+    task = f"Use the word in one simple, natural {name} sentence that shows what it means. Use only very easy words."
+    samples = tuple(map(tuple, phrasebook(language).examples[length][:TURN_SAMPLES]))
+    return Lesson((Message("system", task),), "{}", samples, in_turns=True)
+
+
+def listed_examples(language: str, length: Length) -> Lesson:
+    """Draws plainer and more varied sentences than `examples`, and more bad ones."""
     task = (
         "For each word, write one simple {} sentence that uses it and gives a clue to its meaning. "
         "Use only very easy words."
     )
     return _lesson(task, language, "{}:", phrasebook(language).examples[length])
+
+
+def any_sentence(language: str) -> Lesson:
+    task = f"Write an example sentence for a learner's dictionary of {supported_languages()[language]}."
+    return Lesson((Message("user", task),), "Example:", ())
 
 
 def gaps(language: str) -> Lesson:
