@@ -40,7 +40,7 @@ def ours(run: Run, vocabulary: Vocabulary, word: str) -> Awaitable[str]:
 
 async def sentences(run: Run, words: list[str]) -> list[Row]:
     many = Vocabulary("en", known=frozenset(LEARNER.lexicon.most_frequent(30_000)))
-    ways = {
+    ways: dict[str, Callable[[str], Awaitable[Any]]] = {
         "Lexiboost, 500 words": partial(ours, run, LEARNER),
         "Lexiboost, 30,000 listed words": partial(ours, run, many),
         "Paper, b = 4, our engine": lambda word: run.text(ExampleJob(word, LEARNER, "paper", seed=len(word))),
@@ -109,7 +109,7 @@ async def main() -> None:
     parser.add_argument("--typing-seconds", type=float, default=1.5)
     arguments = parser.parse_args()
     run, words = Run("speed", arguments), unseen_words(arguments.targets)
-    await ours(run, LEARNER, "table")
+    await asyncio.wrap_future(run.service.warmed)
     if arguments.part == "throughput":
         from benchmarks.text.peer import Peer
 

@@ -35,6 +35,8 @@ class TextService:
         self.scheduler = Scheduler(batcher)
         lexicon_for(FIRST_LANGUAGE)
         self.scheduler.submit(self.model.prepare(prompts.examples(FIRST_LANGUAGE, "medium"))).result()
+        self.warmed = self.scheduler.submit(self._warm(), background=True)
+        """Done once the other common prompts have been read, which happens while no job waits."""
 
     async def run(self, job: Job[Any], report: Report) -> Any:
         # A language's first job builds its word table, which must not hold up the other learners' searches.
@@ -43,6 +45,14 @@ class TextService:
 
     def close(self) -> None:
         self.scheduler.close()
+
+    def _warm(self) -> Search[None]:
+        for lesson in (
+            prompts.subjects(),
+            prompts.listed_examples(FIRST_LANGUAGE, "medium"),
+            prompts.gaps(FIRST_LANGUAGE),
+        ):
+            yield from self.model.prepare(lesson)
 
     def _search(self, job: Job[Any], report: Report) -> Search[Any]:
         match job:
