@@ -124,7 +124,8 @@ class LoopbackDiscord:
                     self.backend.subscribers[:] = [dispatch]
                     self.intents = message.json()["d"]["intents"]
                 else:
-                    events.put_nowait({"op": HEARTBEAT_ACK})
+                    # An instant answer would overtake discord.py's note of when it asked.
+                    asyncio.get_running_loop().call_later(1, events.put_nowait, {"op": HEARTBEAT_ACK})
         finally:
             self.intents = None
             forwarding.cancel()
