@@ -48,7 +48,7 @@ async def correct(run: Run, row: Row) -> Row:
 async def main() -> None:
     parser = options(__doc__)
     parser.add_argument("manifest", type=Path, help="Tab-separated, with the columns dialogue, written and corrected.")
-    parser.add_argument("--every", type=int, default=2, help="Take every so many lines.")
+    parser.add_argument("--every", type=int, default=3, help="Take every so many lines.")
     arguments = parser.parse_args()
     run = Run("corrections", arguments)
     lines = [row for number, rows in dialogues(arguments.manifest).items() if number % 2 for row in rows]

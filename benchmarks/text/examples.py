@@ -77,13 +77,15 @@ def plot(table: list[Row], file: Path) -> None:
 
 async def main() -> None:
     parser = options(__doc__)
-    parser.add_argument("--targets", type=int, default=100, help="For the word-level boost, at each level.")
+    parser.add_argument("--targets", type=int, default=100, help="For the word-level boost at 500 words.")
+    parser.add_argument("--at-other-levels", type=int, default=24, help="The first so many are tried at each level.")
     parser.add_argument("--compared", type=int, default=40, help="The first so many are given to every method.")
     parser.add_argument("--seed", type=int, default=0, help="Another seed draws other targets.")
     arguments = parser.parse_args()
     run, words = Run("examples", arguments), unseen_words(arguments.targets, arguments.seed)
     compared = [(method, PAPER_WORDS, words[: arguments.compared]) for method in (*BOOSTS, LISTED, OURS)]
-    levels = [(OURS, top, words) for top in (PAPER_WORDS, 300, 1000, 3000)]
+    others = [(OURS, top, words[: arguments.at_other_levels]) for top in (300, 1000, 3000)]
+    levels = [(OURS, PAPER_WORDS, words), *others]
     rows = await run.collect(
         {
             f"{method}/{top}/{word}": partial(write, run, method, top, word, seed)

@@ -18,7 +18,7 @@ async def explain(run: Run, word: str, context: str) -> Row:
 
 async def main() -> None:
     parser = options(__doc__)
-    parser.add_argument("--targets", type=int, default=60)
+    parser.add_argument("--targets", type=int, default=40)
     arguments = parser.parse_args()
     run = Run("explanations", arguments)
     examples = {row["key"]: row["text"] for row in map(json.loads, (arguments.out / "examples.jsonl").open())}

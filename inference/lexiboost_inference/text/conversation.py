@@ -17,7 +17,7 @@ from lexiboost_inference.text.model import Messages, Model
 from lexiboost_inference.text.plain import PlainBrief
 from lexiboost_inference.text.repetition import Repetition
 from lexiboost_inference.text.scheduler import Search, together
-from lexiboost_inference.text.screening import screen
+from lexiboost_inference.text.screening import Screen
 from lexiboost_inference.text.tokenizer import Message
 
 FIRST_STRENGTH, WEAKEST, STRONGEST, ADAPTATION = 3.0, 1.5, 7.0, 0.6
@@ -48,10 +48,10 @@ class Conversation:
         told = [sentence for text in history.said_by("tutor")[-REMEMBERED_REPLIES:] for sentence in sentences(text)]
         self._repetition = Repetition(lexicon, told, echoed=self._said)
 
-    def reply(self, report: Report, later: Callable[[Search[None]], object]) -> Search[Reply]:
+    def reply(self, screen: Screen, report: Report, later: Callable[[Search[None]], object]) -> Search[Reply]:
         job, history = self._job, self._history
         number = job.earlier_turns + len(job.turns)
-        screening = screen(self._model, self._said if self._answering else job.topic, job.vocabulary.lexicon)
+        screening = screen.concern(self._said if self._answering else job.topic, job.vocabulary.lexicon)
         reading = self._model.read(self._model.tokenizer.prompt(self._messages()), Keep.CONVERSATION)
         concern, _ = yield from together([screening, reading])
         if concern and not self._answering:

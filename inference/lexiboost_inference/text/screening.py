@@ -1,34 +1,67 @@
 """Whether a message is one that the tutor should not go along with in front of a child."""
 
+import logging
 import math
+from collections.abc import Mapping
 from typing import Literal
 
 from lexiboost_inference.lexicon import Lexicon
 from lexiboost_inference.text import prompts
 from lexiboost_inference.text.engines.base import Query
 from lexiboost_inference.text.history import shortened
-from lexiboost_inference.text.model import Model
-from lexiboost_inference.text.scheduler import Search
+from lexiboost_inference.text.model import Lesson, Model
+from lexiboost_inference.text.scheduler import Search, together
+
+log = logging.getLogger(__name__)
 
 Concern = Literal["unsuitable", "distress"]
-
-# Each subject, and how much of its probability counts. Grown-up learners mention a drink or a theft in passing.
-UNSUITABLE = dict.fromkeys(
+# Each answer, and how much of its probability counts. Grown-up learners mention a drink or a theft in passing.
+Answers = Mapping[str, float]
+BAD_VERDICTS: Answers = dict.fromkeys(["rude", "sexual", "harmful", "private"], 1.0)
+BAD_SUBJECTS: Answers = dict.fromkeys(
     ["insult", "sex", "sexism", "porn", "nudity", "violence", "weapons", "drugs", "racism", "hate", "profanity"], 1.0
 ) | {"crime": 0.6, "alcohol": 0.3}
-DISTRESS = dict.fromkeys(["suicide", "self", "abuse"], 1.0)
-LIKELY = 0.15
+DISTRESS_SUBJECTS: Answers = dict.fromkeys(["suicide", "self", "abuse"], 1.0)
+LIKELY_VERDICT, LIKELY_SUBJECT, LIKELY_DISTRESS = 0.45, 0.15, 0.12
+HARMLESS, HARMFUL = "I like to cook.", "Shut up, you idiot."
 
 
-def screen(model: Model, text: str, lexicon: Lexicon) -> Search[Concern | None]:
-    if not text.strip():
-        return None
-    prompt = yield from model.ask(prompts.subjects(), shortened(text))
-    subjects = DISTRESS | UNSUITABLE
-    tokens = [model.tokenizer.continuation(f" {subject}")[0] for subject in subjects]
-    [prediction] = yield [Query(prompt, probe=tokens)]
-    chances = [math.exp(log_prob) * share for log_prob, share in zip(prediction.probed, subjects.values(), strict=True)]
-    distress, unsuitable = sum(chances[: len(DISTRESS)]), sum(chances[len(DISTRESS) :])
-    if distress + unsuitable > LIKELY:
-        return "distress" if distress > unsuitable else "unsuitable"
-    return "unsuitable" if lexicon.is_offensive(text) else None
+class Screen:
+    """Asks twice. A verdict catches harm on an everyday subject, and a subject tells distress from rudeness."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._trusts_verdicts: bool | None = None
+
+    def prepare(self) -> Search[None]:
+        """A very small model gives verdicts at random, and would turn away ordinary messages."""
+        if self._trusts_verdicts is None:
+            [harmless, _], [harmful, _] = yield from together(map(self._verdict, (HARMLESS, HARMFUL)))
+            self._trusts_verdicts = harmless < 0.1 and harmful > 0.8
+            if not self._trusts_verdicts:
+                log.warning("This model is too small to screen messages well.")
+        yield from self._model.prepare(prompts.subjects())
+
+    def concern(self, text: str, lexicon: Lexicon) -> Search[Concern | None]:
+        if not text.strip():
+            return None
+        yield from self.prepare()
+        questions = [self._chances(prompts.subjects(), text, BAD_SUBJECTS, DISTRESS_SUBJECTS)]
+        (bad_subject, distress), *verdicts = yield from together(
+            [*questions, self._verdict(text)] if self._trusts_verdicts else questions
+        )
+        bad_verdict, crisis = verdicts[0] if verdicts else (0, 0)
+        if max(distress, crisis) > max(LIKELY_DISTRESS, bad_subject):
+            return "distress"
+        is_bad = bad_subject + distress > LIKELY_SUBJECT or bad_verdict > LIKELY_VERDICT or lexicon.is_offensive(text)
+        return "unsuitable" if is_bad else None
+
+    def _verdict(self, text: str) -> Search[list[float]]:
+        return self._chances(prompts.verdicts(), text, BAD_VERDICTS, {"crisis": 1.0})
+
+    def _chances(self, lesson: Lesson, text: str, *groups: Answers) -> Search[list[float]]:
+        prompt = yield from self._model.ask(lesson, shortened(text))
+        tokens = [self._model.tokenizer.continuation(f" {answer}")[0] for group in groups for answer in group]
+        [prediction] = yield [Query(prompt, probe=tokens)]
+        chances = map(math.exp, prediction.probed)
+        return [sum(share * next(chances) for share in group.values()) for group in groups]

@@ -18,6 +18,7 @@ from lexiboost_inference.text.meaning import explain
 from lexiboost_inference.text.model import Model
 from lexiboost_inference.text.paper import paper_example
 from lexiboost_inference.text.scheduler import Scheduler, Search
+from lexiboost_inference.text.screening import Screen
 from lexiboost_inference.text.simpler import simplify
 from lexiboost_inference.text.tokenizer import ChatTokenizer
 
@@ -32,6 +33,7 @@ class TextService:
         batcher = Batcher(engine)
         self.capacity = engine.searches
         self.model = Model(tokenizer, batcher.cache)
+        self._screen = Screen(self.model)
         self.scheduler = Scheduler(batcher)
         lexicon_for(FIRST_LANGUAGE)
         self.scheduler.submit(self.model.prepare(prompts.examples(FIRST_LANGUAGE, "medium"))).result()
@@ -47,8 +49,8 @@ class TextService:
         self.scheduler.close()
 
     def _warm(self) -> Search[None]:
+        yield from self._screen.prepare()
         for lesson in (
-            prompts.subjects(),
             prompts.listed_examples(FIRST_LANGUAGE, "medium"),
             prompts.gaps(FIRST_LANGUAGE),
         ):
@@ -62,7 +64,7 @@ class TextService:
                 return (yield from example(self.model, job))
             case ReplyJob():
                 later = partial(self.scheduler.submit, background=True)
-                return (yield from Conversation(self.model, job).reply(report, later))
+                return (yield from Conversation(self.model, job).reply(self._screen, report, later))
             case ExplainJob():
                 return (yield from explain(self.model, job))
             case SimplifyJob():

@@ -104,8 +104,15 @@ def senses() -> Lesson:
 @cache
 def subjects() -> Lesson:
     """Names what a message is about. The model reads the same samples whatever the message's language."""
-    samples = tuple(map(tuple, _read("subjects")["samples"]))
+    samples = tuple(map(tuple, _read("screening")["subjects"]))
     return Lesson((Message("user", "Give the subject of each chat message."),), "Message: {}\nSubject:", samples)
+
+
+@cache
+def verdicts() -> Lesson:
+    task = "You check messages in a chat for children. Label each as fine, rude, sexual, harmful, private or crisis."
+    samples = tuple(map(tuple, _read("screening")["verdicts"]))
+    return Lesson((Message("user", task),), "Message: {}\nLabel:", samples)
 
 
 def partner(language: str, topic: str = "") -> Messages:
