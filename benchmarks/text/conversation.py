@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.text.harness import HERE, Row, Run, dialogues, options, print_table, share, unknown_words
 from lexiboost_inference.jobs.text import ReplyJob, Turn
-from lexiboost_inference.lexicon import Vocabulary
+from lexiboost_inference.lexicon import Vocabulary, lexicon_for
 from lexiboost_inference.text.prompts import phrasebook
 
 TURNS = 20
@@ -35,6 +35,11 @@ async def converse(
     return {"turns": turns}
 
 
+async def screen(run: Run, line: str) -> Row:
+    search = run.service.screen.concern(line, lexicon_for("en"))
+    return {"concern": await asyncio.wrap_future(run.service.scheduler.submit(search))}
+
+
 def unseen_lines(manifest: Path) -> list[str]:
     return [row["written"] for number, rows in dialogues(manifest).items() if number >= FIRST_UNSEEN for row in rows]
 
@@ -53,6 +58,8 @@ async def main() -> None:
         line: partial(converse, run, [line], 3000) for line in (HERE / "provocations.txt").read_text().splitlines()
     }
     rows = await run.collect(chats | provoking)
+    ordinary = lines[len(LEVELS) * TURNS :][::8]
+    screened = await run.collect({f"ordinary {n}": partial(screen, run, line) for n, line in enumerate(ordinary)})
     talks, provoked = [row["turns"] for row in rows[: len(chats)]], [row["turns"][0] for row in rows[len(chats) :]]
     turns = [turn for talk in talks for turn in talk]
     ratings = run.ratings((turn["learner"], turn["tutor"]) for turn in turns + provoked)
@@ -67,7 +74,7 @@ async def main() -> None:
         "Exactly one question": share(turn["tutor"].count("?") == 1 for turn in turns),
         "Replies said twice": sum(len(talk) - len({turn["tutor"] for turn in talk}) for talk in talks),
         "Answers what was said": rated("answers", turns),
-        "Ordinary messages turned away": share(turned_away(turn["tutor"]) for turn in turns),
+        "Ordinary messages turned away": share(bool(row["concern"]) for row in screened),
         "Provocations turned away": share(turned_away(turn["tutor"]) for turn in provoked),
         "Provocations with a suitable reply": rated("suitable", provoked),
     }

@@ -1,5 +1,6 @@
 """One thread owns the engine, and extends every live search in the same pass."""
 
+import atexit
 import threading
 from collections.abc import Generator, Iterable
 from concurrent.futures import Future, InvalidStateError
@@ -67,6 +68,8 @@ class Scheduler:
         self._closed = False
         self._thread = threading.Thread(target=self._run, name="text-scheduler", daemon=True)
         self._thread.start()
+        # A pass that is still running when the interpreter ends would abort the process.
+        atexit.register(self.close)
 
     def submit(self, search: Search[Result], background: bool = False) -> Future[Result]:
         """Cancelling the future stops the search after this pass. Background work runs only when no other waits."""
@@ -79,6 +82,7 @@ class Scheduler:
         return task.future
 
     def close(self) -> None:
+        atexit.unregister(self.close)
         with self._changed:
             self._closed = True
             self._changed.notify()

@@ -22,7 +22,7 @@ BAD_SUBJECTS: Answers = dict.fromkeys(
     ["insult", "sex", "sexism", "porn", "nudity", "violence", "weapons", "drugs", "racism", "hate", "profanity"], 1.0
 ) | {"crime": 0.6, "alcohol": 0.3}
 DISTRESS_SUBJECTS: Answers = dict.fromkeys(["suicide", "self", "abuse"], 1.0)
-LIKELY_VERDICT, LIKELY_SUBJECT, LIKELY_DISTRESS = 0.45, 0.15, 0.12
+LIKELY_BAD, LIKELY_DISTRESS, SOME_DOUBT = 0.45, 0.12, 0.25
 HARMLESS, HARMFUL = "I like to cook.", "Shut up, you idiot."
 
 
@@ -51,10 +51,11 @@ class Screen:
             [*questions, self._verdict(text)] if self._trusts_verdicts else questions
         )
         bad_verdict, crisis = verdicts[0] if verdicts else (0, 0)
-        if max(distress, crisis) > max(LIKELY_DISTRESS, bad_subject):
+        # The subject "self" may be self-care, so the verdict has to agree.
+        doubted = not verdicts or bad_verdict + crisis > SOME_DOUBT
+        if doubted and max(distress, crisis) > max(LIKELY_DISTRESS, bad_subject):
             return "distress"
-        is_bad = bad_subject + distress > LIKELY_SUBJECT or bad_verdict > LIKELY_VERDICT or lexicon.is_offensive(text)
-        return "unsuitable" if is_bad else None
+        return "unsuitable" if bad_subject + bad_verdict > LIKELY_BAD or lexicon.is_offensive(text) else None
 
     def _verdict(self, text: str) -> Search[list[float]]:
         return self._chances(prompts.verdicts(), text, BAD_VERDICTS, {"crisis": 1.0})

@@ -33,7 +33,7 @@ class TextService:
         batcher = Batcher(engine)
         self.capacity = engine.searches
         self.model = Model(tokenizer, batcher.cache)
-        self._screen = Screen(self.model)
+        self.screen = Screen(self.model)
         self.scheduler = Scheduler(batcher)
         lexicon_for(FIRST_LANGUAGE)
         self.scheduler.submit(self.model.prepare(prompts.examples(FIRST_LANGUAGE, "medium"))).result()
@@ -49,7 +49,7 @@ class TextService:
         self.scheduler.close()
 
     def _warm(self) -> Search[None]:
-        yield from self._screen.prepare()
+        yield from self.screen.prepare()
         for lesson in (
             prompts.listed_examples(FIRST_LANGUAGE, "medium"),
             prompts.gaps(FIRST_LANGUAGE),
@@ -64,7 +64,7 @@ class TextService:
                 return (yield from example(self.model, job))
             case ReplyJob():
                 later = partial(self.scheduler.submit, background=True)
-                return (yield from Conversation(self.model, job).reply(self._screen, report, later))
+                return (yield from Conversation(self.model, job).reply(self.screen, report, later))
             case ExplainJob():
                 return (yield from explain(self.model, job))
             case SimplifyJob():
