@@ -46,12 +46,12 @@ class Settings(BaseSettings):
         frozen=True,
     )
 
-    discord_token: SecretStr | None = Field(None, validation_alias="DISCORD_TOKEN")
+    discord_token: SecretStr | None = Field(default=None, validation_alias="DISCORD_TOKEN")
     direct_messages: bool = True
     disabled_commands: Several[str] = ()
     allowed_servers: Several[int] = ()
 
-    languages: Several[str] = Field(("en",), min_length=1)
+    languages: Several[str] = Field(default=("en",), min_length=1)
     default_level: str = "A2"
     sentence_bank: bool = True
     chat_days: PositiveFloat = 7

@@ -116,4 +116,7 @@ class _Answerer:
 
     async def _send(self, job_id: str, message: Progress | Answer) -> None:
         key = self._channel.messages(job_id)
-        await self._channel.redis.pipeline().rpush(key, pickle.dumps(message)).expire(key, PATIENCE_SECONDS).execute()
+        writes = self._channel.redis.pipeline()
+        writes.rpush(key, pickle.dumps(message))
+        writes.expire(key, PATIENCE_SECONDS)
+        await writes.execute()

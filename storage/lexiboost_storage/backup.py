@@ -51,7 +51,8 @@ class Backup:
     async def restore(self, file: Path) -> int:
         """Replace all that is stored, in one step, once the whole file has been read. Returns the number of keys."""
         records = _read_file(file)
-        changes = self._redis.pipeline().delete(key("format"), *await self._keys())
+        changes = self._redis.pipeline()
+        changes.delete(key("format"), *await self._keys())
         for record in records:
             _write(changes, record)
         await changes.execute()

@@ -1,6 +1,7 @@
 """Messages that were accepted and not yet answered, by id alone, so that a restart can take them up."""
 
 from dataclasses import dataclass
+from typing import cast
 
 from redis.asyncio import Redis
 
@@ -27,6 +28,6 @@ class Inbox:
 
     async def all(self) -> list[Unanswered]:
         """Oldest first."""
-        [entries] = await self._redis.pipeline().hgetall(key("inbox")).execute()
+        entries = cast(dict[str, str], await self._redis.hgetall(key("inbox")))
         places = {int(message): place.split(" ", 1) for message, place in entries.items()}
         return sorted(Unanswered(message, int(channel), learner) for message, (channel, learner) in places.items())

@@ -1,6 +1,7 @@
 """A learner's choices: their language, their level in each language, and their stretch."""
 
 from dataclasses import dataclass, field
+from typing import cast
 
 from redis.asyncio import Redis
 
@@ -22,7 +23,7 @@ class Profiles:
         self._redis = redis
 
     async def get(self, learner: str) -> Profile:
-        [fields] = await self._redis.pipeline().hgetall(learner_key(learner, "profile")).execute()
+        fields = cast(dict[str, str], await self._redis.hgetall(learner_key(learner, "profile")))
         return Profile(
             language=fields.get("language"),
             stretch=int(fields["stretch"]) if "stretch" in fields else None,

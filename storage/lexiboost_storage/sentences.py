@@ -22,8 +22,8 @@ class Bank:
     async def add(self, language: str, word: str, length: str, sentence: str) -> None:
         if not await self.is_banned(language, sentence):
             shelf = key("bank", language, word, length)
-            additions = self._redis.pipeline().zadd(shelf, {sentence: time.time()})
-            await additions.zremrangebyrank(shelf, 0, -BANKED_PER_WORD - 1).execute()
+            await self._redis.zadd(shelf, {sentence: time.time()})
+            await self._redis.zremrangebyrank(shelf, 0, -BANKED_PER_WORD - 1)
 
     async def find(self, language: str, word: str, length: str) -> list[str]:
         """Newest first."""
@@ -43,10 +43,9 @@ class Bank:
         return [tuple(json.loads(report)) for report in reports]
 
     async def settle(self, language: str, sentence: str, *, ban: bool) -> None:
-        changes = self._redis.pipeline().zrem(key("reported"), json.dumps([language, sentence]))
         if ban:
-            changes.sadd(key("banned", language), sentence)
-        await changes.execute()
+            await self._redis.sadd(key("banned", language), sentence)
+        await self._redis.zrem(key("reported"), json.dumps([language, sentence]))
 
 
 class Seen:

@@ -57,8 +57,8 @@ class Store:
             url, decode_responses=True, socket_connect_timeout=5, socket_timeout=30, retry=retry
         )
         async with Redis.from_pool(pool) as redis:
-            _, version = await redis.pipeline().setnx(key("format"), FORMAT_VERSION).get(key("format")).execute()
-            if int(version) > FORMAT_VERSION:
+            await redis.setnx(key("format"), FORMAT_VERSION)
+            if (version := int(await redis.get(key("format")) or 0)) > FORMAT_VERSION:
                 raise NewerFormat(f"This data is in format {version}, from a newer Lexiboost. Upgrade to open it.")
             yield cls(redis, cipher, chat_lifetime)
 

@@ -146,9 +146,10 @@ class JobQueue:
 
     async def load(self, kind: Kind) -> Load:
         channel = self._channels[kind]
-        waiting, unfinished = (
-            await channel.redis.pipeline().zcard(channel.line).xlen(channel.docket.stream_key).execute()
-        )
+        reads = channel.redis.pipeline()
+        reads.zcard(channel.line)
+        reads.xlen(channel.docket.stream_key)
+        waiting, unfinished = await reads.execute()
         return Load(await self.workers(kind), waiting, max(unfinished - waiting, 0))
 
     async def _submit(self, channel: Channel, job_id: str, job: Job[Any]) -> None:
