@@ -8,6 +8,7 @@ from collections import Counter
 from pathlib import Path
 
 from rapidfuzz.distance import Levenshtein
+from simplemma import lemmatize
 from tqdm import tqdm
 from wordfreq import zipf_frequency
 
@@ -18,29 +19,44 @@ from lexiboost_inference.speech.weights import SHIPPED
 from tests.voices import speak
 
 LONGEST_SENTENCE = 14
+SMALL_WORDS = (
+    "a an the this that some any be do have will would can to of in on at for from with by about as since "
+    "and but or i I you he she it we they me my im its"
+)
+
+Mistake = tuple[int, int, bool]
+"""Start and end among the written words, and whether it is one of grammar."""
 
 
 def plain_words(text: str) -> list[str]:
     return re.findall(r"\w+", re.sub("['’]", "", text.lower()))
 
 
-def mistakes(written: list[str], corrected: list[str]) -> list[tuple[int, int]]:
+def mistakes(written: list[str], corrected: list[str]) -> list[Mistake]:
     """Where the annotators changed words. Spelling and spacing are left out, since nobody can hear them."""
     changes = [change for change in Levenshtein.opcodes(written, corrected) if change.tag != "equal"]
     typos = any(zipf_frequency(word, "en") < 2.5 or any(map(str.isdigit, word)) for word in written)
     audible = not typos and "".join(written) != "".join(corrected) and len(changes) <= 2
-    return [(change.src_start, change.src_end) for change in changes] if audible else []
+    return [(a, b, is_grammar(written[a:b], corrected[c:d])) for _, a, b, c, d in changes] if audible else []
 
 
-def is_kept(mistake: tuple[int, int], written: list[str], heard: list[str]) -> bool:
-    start, end = mistake
+def is_grammar(written: list[str], corrected: list[str]) -> bool:
+    """Whether a change adds or drops words, swaps small words, or changes a word's form. Others are mostly typing."""
+    before, after = (
+        {lemmatize(word, "en") for word in words} - set(SMALL_WORDS.split()) for words in (written, corrected)
+    )
+    return not written or not corrected or before == after
+
+
+def is_kept(mistake: Mistake, written: list[str], heard: list[str]) -> bool:
+    start, end, _ = mistake
     return not any(
         start <= edit.src_pos <= end if edit.tag == "insert" else start <= edit.src_pos < end
         for edit in Levenshtein.editops(written, heard)
     )
 
 
-def mistaken_sentences(dialogues: Path) -> list[tuple[str, list[tuple[int, int]]]]:
+def mistaken_sentences(dialogues: Path) -> list[tuple[str, list[Mistake]]]:
     found = {}
     with dialogues.open(encoding="utf-8") as file:
         for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
@@ -53,17 +69,18 @@ def mistaken_sentences(dialogues: Path) -> list[tuple[str, list[tuple[int, int]]
 
 
 def grammar(dialogues: Path, count: int, names: list[str], systems: Systems, folder: Path) -> None:
-    kept, total = Counter(), 0
+    kept, total = Counter(), Counter()
     saved = {name: Saved(folder, f"grammar-{name}") for name in names}
     sentences = mistaken_sentences(dialogues)[:count]
     for at, (sentence, spans) in enumerate(tqdm(sentences, leave=False)):
-        total += len(spans)
+        total.update(span[2] for span in spans)
         voice = ("ljspeech", "john")[at % 2]
         for name in names:
             text = saved[name].get(sentence, lambda s=sentence, n=name, v=voice: systems.get(n)(speak(s, v), "en"))
-            kept[name] += sum(is_kept(span, plain_words(sentence), plain_words(text)) for span in spans)
+            kept.update((name, span[2]) for span in spans if is_kept(span, plain_words(sentence), plain_words(text)))
     for name in names:
-        print(f"{name}: kept {kept[name]} of {total} mistakes in {len(sentences)} sentences, {kept[name] / total:.1%}")
+        print(f"{name} kept {kept[name, True]} of {total[True]} grammar mistakes, ", end="")
+        print(f"and {kept[name, False]} of {total[False]} other corrected places, in {len(sentences)} sentences")
 
 
 def main() -> None:

@@ -1,11 +1,10 @@
 """Word errors, and how sure a difference between two systems is."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
-from whisper.normalizers import BasicTextNormalizer, EnglishTextNormalizer
 
 from lexiboost_inference.speech.training.manifest import Clip
 
@@ -43,5 +42,8 @@ def _ratio(clips: Sequence[Clip], top: Sequence[int], bottom: Sequence[int], for
 
 
 @cache
-def _normaliser(language: str) -> BasicTextNormalizer | EnglishTextNormalizer:
+def _normaliser(language: str) -> Callable[[str], str]:
+    # The package is large, and must not count towards the worker's memory.
+    from whisper.normalizers import BasicTextNormalizer, EnglishTextNormalizer
+
     return EnglishTextNormalizer() if language == "en" else BasicTextNormalizer()

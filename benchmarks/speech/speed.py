@@ -32,13 +32,16 @@ def long_message(clips: list[Clip]) -> Case:
     return [(Clip(Path(), transcript, clips[0].language, ""), encode(np.concatenate(parts), given_rate=RATE))]
 
 
-def measure(transcribe: Transcribe, case: Case) -> tuple[float, float]:
-    """Mean seconds, and word errors."""
+def timed(transcribe: Transcribe, case: Case) -> tuple[float, list[str]]:
+    """Mean seconds, and the texts."""
     started = time.perf_counter()
     texts = [transcribe(file, clip.language) for clip, file in case]
-    seconds = (time.perf_counter() - started) / len(case)
-    wrong = sum(errors(clip, text) for (clip, _), text in zip(case, texts, strict=True))
-    return seconds, wrong / sum(len(words(clip.transcript, clip.language)) for clip, _ in case)
+    return (time.perf_counter() - started) / len(case), texts
+
+
+def wrong(case: Case, texts: list[str]) -> str:
+    count = sum(errors(clip, text) for (clip, _), text in zip(case, texts, strict=True))
+    return f"{count} of {sum(len(words(clip.transcript, clip.language)) for clip, _ in case)}"
 
 
 def main() -> None:
@@ -59,7 +62,7 @@ def main() -> None:
     def lexiboost(file: bytes, language: str) -> str:
         return asyncio.run(service.run(TranscribeJob(file, language), lambda _: None)).text
 
-    ours = {name: measure(lexiboost, case) for name, case in cases.items()}
+    ours = {name: timed(lexiboost, case) for name, case in cases.items()}
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     print(f"{usable_cores()} cores. Peak memory before the peer was loaded: {peak / 1e9:.2f} GB.\n")
     peer = faster_whisper()
@@ -69,9 +72,9 @@ def main() -> None:
     )
     for name, case in cases.items():
         length = np.mean([decode(file).duration_seconds for _, file in case])
-        (seconds, wrong), (peer_seconds, peer_wrong) = ours[name], measure(peer, case)
+        (seconds, texts), (peer_seconds, peer_texts) = ours[name], timed(peer, case)
         times = f"{seconds:.2f} s | {peer_seconds:.2f} s | {peer_seconds / seconds:.1f}×"
-        print(f"| {name} | {length:.0f} s | {times} | {wrong:.1%} | {peer_wrong:.1%} |", flush=True)
+        print(f"| {name} | {length:.0f} s | {times} | {wrong(case, texts)} | {wrong(case, peer_texts)} |", flush=True)
 
 
 if __name__ == "__main__":

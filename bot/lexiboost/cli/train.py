@@ -22,9 +22,9 @@ def train(
         bool, typer.Option("--fresh-decoder", help="Train a new decoder as the paper does. It needs about 100 hours.")
     ] = False,
     adapter_epochs: Annotated[float, typer.Option(min=1)] = 1,
-    ctc_epochs: Annotated[float, typer.Option(min=1)] = 5,
-    guide_epochs: Annotated[float, typer.Option(min=0)] = 0.4,
-    strength: Annotated[float, typer.Option(min=0, max=1, help="How much of the adapters' change to apply.")] = 1,
+    ctc_epochs: Annotated[float, typer.Option(min=1)] = 4,
+    guide_epochs: Annotated[float, typer.Option(min=0)] = 0.25,
+    strength: Annotated[float, typer.Option(min=0, max=1, help="How much of the adapters' change to apply.")] = 0.55,
     work: Annotated[
         Path | None, typer.Option(help="Where caches and checkpoints go. Without it, beside the weights.")
     ] = None,

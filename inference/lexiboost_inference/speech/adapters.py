@@ -25,7 +25,7 @@ class Adapted(nn.Module):
         output = F.linear(rows, self.linear.weight).add_(self.linear.bias.to(rows.dtype))
         if self.active:
             output.addmm_(F.linear(rows, self.down), self.up.T.to(rows.dtype))
-        return output.unflatten(0, states.shape[:-1])
+        return output.view(*states.shape[:-1], -1)
 
 
 def adapt(whisper: Whisper) -> None:

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -115,6 +116,13 @@ def _graphs(folder: Path, weights: Path | None) -> tuple[Listen, Step]:
     return Listen(whisper, ctc_head), Step(whisper, Tokens(folder))
 
 
+@cache
+def _share_memory() -> None:
+    """The sessions run one at a time, so one arena serves them all. Each would otherwise keep its own peak."""
+    arena, kind = onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, onnxruntime.OrtMemType.DEFAULT
+    onnxruntime.create_and_register_allocator(onnxruntime.OrtMemoryInfo("Cpu", arena, 0, kind), None)
+
+
 def _onnx_graph(path: Path) -> Graph:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = usable_cores()
@@ -123,6 +131,8 @@ def _onnx_graph(path: Path) -> Graph:
     # Without VNNI, some integer kernels overflow unless they are asked not to.
     options.add_session_config_entry("session.x64quantprecision", "1")
     options.enable_mem_pattern = False
+    _share_memory()
+    options.add_session_config_entry("session.use_env_allocators", "1")
     session = onnxruntime.InferenceSession(str(path), options, ["CPUExecutionProvider"])
     names = [(given.name, int(given.name.removeprefix("input"))) for given in session.get_inputs()]
     return lambda inputs: session.run(None, {name: inputs[at] for name, at in names})

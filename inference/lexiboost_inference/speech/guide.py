@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import islice
 
 import numpy as np
+from numpy._core.multiarray import _set_madvise_hugepage  # type: ignore[attr-defined]
 
 from lexiboost_inference.jobs.base import Device
 from lexiboost_inference.speech.audio import Floats
@@ -21,6 +22,8 @@ INSTRUCTION = (
 
 class Guide:
     def __init__(self, model: str, instruction: str, tokens: Tokens, device: Device) -> None:
+        # The engine's cache is sized for conversations. Huge pages would make all of it resident, used or not.
+        _set_madvise_hugepage(False)
         self._asked: set[tuple[int, ...]] = set()
         self._model = Batcher(load_engine(model, device))
         self.tokenizer = ChatTokenizer(model)
@@ -40,7 +43,8 @@ class Guide:
         queries = [Query(prompt + self.spelt_out(text), hidden=True) for text in texts]
         states = np.array([prediction.hidden for prediction in self.predict(queries)], np.float32)
         # Models differ widely in the size of their states.
-        return states / np.linalg.norm(states, axis=1, keepdims=True)
+        states /= np.linalg.norm(states, axis=1, keepdims=True)
+        return states
 
     def spelt_out(self, text: Sequence[int]) -> tuple[int, ...]:
         return tuple(part for at, token in enumerate(text) for part in self._translate(token, at == 0))

@@ -14,11 +14,11 @@ from lexiboost_inference.speech.weights import Trained
 
 @dataclass(frozen=True, slots=True)
 class Tuning:
-    ctc_weight: float = 0.3
-    fluency_weight: float = 0.2
+    ctc_weight: float = 0.1
+    fluency_weight: float = 0.25
     word_bonus: float = 0.5
     """Offsets the language model's liking for fewer words."""
-    sure_lead: float = 2.0
+    sure_lead: float = 1.5
     """With this lead over the next best wording, the first pass stands."""
     width: int = 5
     margin: float = 4.0

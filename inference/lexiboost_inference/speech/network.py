@@ -114,7 +114,7 @@ class LogMel(nn.Module):
         # Powers span too many orders of magnitude for half precision.
         with torch.autocast(samples.device.type, enabled=False):
             parts = F.conv1d(F.pad(samples[:, None], (FFT // 2, FFT // 2 - HOP), "reflect"), self.waves, stride=HOP)
-            levels = (self.filters @ (parts * parts)).clamp(min=1e-10).log10()
+            levels: Tensor = (self.filters @ (parts * parts)).clamp(min=1e-10).log10()
         return (torch.maximum(levels, levels.amax((1, 2), keepdim=True) - 8) + 4) / 4
 
 

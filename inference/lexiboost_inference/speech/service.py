@@ -26,7 +26,7 @@ class SpeechService:
         """`weights` is a file from `lexiboost train`. Without one, the shipped weights serve their own model."""
         if weights:
             Origin.of(weights).check(model)
-        elif SHIPPED.exists() and same_model(Origin.of(SHIPPED).whisper, model):
+        elif same_model(Origin.of(SHIPPED).whisper, model):
             weights = SHIPPED
         device = chosen_device(device)
         self._finder = SpeechFinder()

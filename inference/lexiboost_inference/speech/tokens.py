@@ -17,10 +17,11 @@ class Tokens:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.encode_special_tokens = True
         config = json.loads((folder / "generation_config.json").read_text("utf-8"))
-        self.end: int = self._tokenizer.token_to_id("<|endoftext|>")
+        special = {token.content: at for at, token in self._tokenizer.get_added_tokens_decoder().items()}
+        self.end: int = special["<|endoftext|>"]
         """Every token above this one is special."""
-        self.start: int = self._tokenizer.token_to_id("<|startoftranscript|>")
-        self._no_timestamps: int = self._tokenizer.token_to_id("<|notimestamps|>")
+        self.start: int = special["<|startoftranscript|>"]
+        self._no_timestamps: int = special["<|notimestamps|>"]
         self.no_speech = self._no_timestamps - 1
         self.symbols: list[int] = config.get("suppress_tokens") or []
         """Brackets, notes and the like, with which Whisper would describe sounds."""

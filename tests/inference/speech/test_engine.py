@@ -67,12 +67,12 @@ def test_the_search_gives_different_wordings_and_follows_a_scorer(engine, sample
 
     def texts(*scorers):
         found = Search(engine, heard, "en").run(Beam(margin=12), scorers)
-        return [engine.tokens.decode(one.tokens).lower().replace(",", "").strip(" .") for one in found]
+        return [engine.tokens.decode(one.tokens) for one in found]
 
     free = texts()
-    assert free[0] == "the weather is cold so we stay at home"
-    assert len(set(free)) == len(free) > 1
-    assert "stay " not in texts(lambda all_: [-20 * ("stay " in engine.tokens.decode(one)) for one in all_])[0]
+    assert free[0] == TEXT
+    assert len({text.lower().replace(",", "").replace(".", "") for text in free}) == len(free) > 1
+    assert " is" not in texts(lambda all_: [-20 * (" is" in engine.tokens.decode(one)) for one in all_])[0]
 
 
 @pytest.mark.parametrize(

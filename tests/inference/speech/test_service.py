@@ -58,7 +58,7 @@ async def test_sound_without_speech_gives_no_text(service, kind):
 
 
 async def test_speech_is_heard_when_it_is_quiet_or_over_music(service):
-    said = speech(STORY[2])
+    said = np.concatenate([silence(0.5), speech(STORY[2]), silence(0.5)])
     for samples in said / 100, said + noise("music")[: len(said)] / 6:
         assert words((await hear(service, encode(samples))).text) == words(STORY[2])
 

@@ -53,12 +53,12 @@ def train_ctc_head(width: int, corpus: Corpus, epochs: float, precision: torch.a
             letters = head(encoded[:, bias == 0].float())
         spellings = [spell(text) for text in transcripts]
         answers = torch.tensor([ALPHABET.find(letter) for text in spellings for letter in text]).abs()
-        lengths = [len(text) for text in spellings]
-        frames = [letters.shape[1]] * len(lengths)
+        lengths = torch.tensor([len(text) for text in spellings])
+        frames = torch.full_like(lengths, letters.shape[1])
         losses = F.ctc_loss(letters.transpose(0, 1), answers, frames, lengths, reduction="none", zero_infinity=True)
         # Nobody knows the letters of a clip with digits.
         known = torch.tensor([ANYTHING not in text for text in spellings], device=losses.device)
-        return (losses * known).sum() / sum(lengths)
+        return (losses * known).sum() / int(lengths.sum())
 
     checkpoint = corpus.folder / f"ctc-{epochs}.pt"
     fit("CTC head", dict(head.named_parameters()), loss_of, len(corpus), epochs, CTC_RATE, checkpoint)

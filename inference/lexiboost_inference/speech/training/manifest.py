@@ -26,10 +26,10 @@ def read_manifest(manifest: Path) -> list[Clip]:
     for start, line in enumerate(lines):
         for delimiter in "\t,;":
             # In a tab-separated manifest, quotation marks belong to the transcript.
-            quoting = csv.QUOTE_NONE if delimiter == "\t" else csv.QUOTE_MINIMAL
+            quote = None if delimiter == "\t" else '"'
             columns = [name.strip(' "').lower() for name in line.split(delimiter)]
             if {"path", "transcript"} <= set(columns):
-                rows = enumerate(csv.reader(lines[start + 1 :], delimiter=delimiter, quoting=quoting), start + 2)
+                rows = enumerate(csv.reader(lines[start + 1 :], delimiter=delimiter, quotechar=quote), start + 2)
                 return [_clip(manifest, number, columns, row) for number, row in rows if "".join(row).strip()]
     raise ManifestError(f"{manifest} has no header with the columns `path` and `transcript`.")
 

@@ -26,8 +26,8 @@ from lexiboost_inference.speech.weights import Origin, Trained, fresh_decoder, m
 @dataclass(frozen=True, slots=True)
 class Epochs:
     adapters: float = 1
-    ctc: float = 5
-    guide: float = 0.4
+    ctc: float = 4
+    guide: float = 0.25
 
 
 def train(manifests: Sequence[Path], origin: Origin, epochs: Epochs, work: Path, device: Device = "auto") -> Trained:
