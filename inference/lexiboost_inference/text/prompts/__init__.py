@@ -35,6 +35,7 @@ class Phrasebook:
     questions: list[str]
     """Easy questions for when the model finds none."""
     decline: str
+    """It also points to help, because a cry for help is sometimes taken for an unsuitable message."""
     comfort: str
     asks_if_human: str
     """A regular expression, which `bot` answers."""
