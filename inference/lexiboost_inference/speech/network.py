@@ -134,9 +134,9 @@ class Encoder(nn.Module):
 
     def lower_layers(self, samples: Tensor, positions: Tensor, bias: Tensor) -> Tensor:
         """The layers that training never changes, so that it can keep their output."""
-        frames: Tensor = F.gelu(self.conv2(F.gelu(self.conv1(self.log_mel(samples))))).transpose(1, 2)
-        last_silent = frames.shape[1] - EDGE_FRAMES - 1
-        frames = frames[:, positions.clamp(max=last_silent)] + self.embed_positions(positions)
+        heard = F.gelu(self.conv2(F.gelu(self.conv1(self.log_mel(samples))))).transpose(1, 2)
+        last_silent = heard.shape[1] - EDGE_FRAMES - 1
+        frames: Tensor = heard[:, positions.clamp(max=last_silent)] + self.embed_positions(positions)
         for layer in self.layers[: self.fixed]:
             frames = layer(frames, bias[None, None])
         return frames
