@@ -9,6 +9,9 @@ from lexiboost_inference.lexicon import Vocabulary
 Method = Literal["word", "paper"]
 Length = Literal["short", "medium", "long"]
 
+MAX_TEXT_LENGTH = 4000
+"""For a text to check or simplify. It is the longest message that Discord lets anyone send."""
+
 
 @dataclass(frozen=True, slots=True)
 class Sentence:

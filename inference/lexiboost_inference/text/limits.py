@@ -4,13 +4,12 @@ import math
 from typing import Any
 
 from lexiboost_inference.jobs.base import Job, JobRefused
-from lexiboost_inference.jobs.text import CheckJob, ExampleJob, ExplainJob, ReplyJob, SimplifyJob
+from lexiboost_inference.jobs.text import MAX_TEXT_LENGTH, CheckJob, ExampleJob, ExplainJob, ReplyJob, SimplifyJob
 from lexiboost_inference.lexicon import Vocabulary, lexicon_for, split_words, supported_languages
 from lexiboost_inference.lexicon.lexicon import MAX_PHRASE_WORDS
 
 LONGEST_TARGET = 80
 LONGEST_HINT = 200
-LONGEST_TEXT = 2000
 
 
 def refuse_bad_input(job: Job[Any]) -> None:
@@ -53,7 +52,7 @@ def _check_hint(hint: str, vocabulary: Vocabulary) -> None:
 
 
 def _check_text(text: str) -> None:
-    if len(text) > LONGEST_TEXT:
-        raise JobRefused(f"That is too long. Please use up to {LONGEST_TEXT:,} letters.")
+    if len(text) > MAX_TEXT_LENGTH:
+        raise JobRefused(f"That is too long. Please use up to {MAX_TEXT_LENGTH:,} letters.")
     if not text.strip():
         raise JobRefused("There are no words in that.")

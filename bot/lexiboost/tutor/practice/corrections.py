@@ -11,9 +11,8 @@ from lexiboost.errors import TutorError
 from lexiboost.tutor.gate import Gate
 from lexiboost.tutor.learners import Learner
 from lexiboost_inference.jobs.queue import JobQueue, Listener
-from lexiboost_inference.jobs.text import CheckJob
+from lexiboost_inference.jobs.text import MAX_TEXT_LENGTH, CheckJob
 
-MAX_CHECKED_LENGTH = 4000
 TOKEN = regex.compile(r"\w+(?:['’]\w+)*|\s+|\X")
 
 Change = Literal["same", "removed", "added"]
@@ -56,8 +55,8 @@ class Corrections:
 
     async def check(self, learner: Learner, text: str, listener: Listener | None = None) -> Correction:
         """Only the fixes that the model is sure of, so an unchanged text may still have faults."""
-        if len(text) > MAX_CHECKED_LENGTH:
-            raise TutorError(f"That is too long. I can check up to {MAX_CHECKED_LENGTH:,} letters at a time.")
+        if len(text) > MAX_TEXT_LENGTH:
+            raise TutorError(f"That is too long. I can check up to {MAX_TEXT_LENGTH:,} letters at a time.")
         if not text.strip():
             raise TutorError("I see no words there.")
         async with self._gate.request(learner.id):

@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexiboost.errors import TutorError
-from lexiboost.tutor.practice.corrections import MAX_CHECKED_LENGTH, Correction
+from lexiboost.tutor.practice.corrections import Correction
+from lexiboost_inference.jobs.text import MAX_TEXT_LENGTH
 
 TEXTS = st.text("ab é'.\n🙂", max_size=20)
 
@@ -24,7 +25,7 @@ async def test_a_right_sentence_is_left_alone(text_worker, tutor, learner):
     assert not (await tutor.corrections.check(learner, "I like my new house.")).is_changed
 
 
-@pytest.mark.parametrize("text", [" ", "a" * (MAX_CHECKED_LENGTH + 1)], ids=len)
+@pytest.mark.parametrize("text", [" ", "a" * (MAX_TEXT_LENGTH + 1)], ids=len)
 async def test_nothing_or_too_much_is_refused(alone, ana, text):
     with pytest.raises(TutorError):
         await alone.corrections.check(ana, text)
