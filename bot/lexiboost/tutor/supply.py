@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from lexiboost.tutor.marked import MarkedText
 from lexiboost_inference.jobs.text import ExampleJob, Length, Method, Sentence
-from lexiboost_inference.lexicon import Vocabulary
+from lexiboost_inference.lexicon import Vocabulary, split_words
 from lexiboost_storage.sentences import Bank
 
 Ask = Callable[[ExampleJob], Awaitable[Sentence]]
@@ -43,6 +43,9 @@ class Supply:
     async def new(
         self, ask: Ask, word: str, vocabulary: Vocabulary, avoid: Sequence[str], wishes: Wishes = PLAIN
     ) -> MarkedText:
+        if wishes.sense:
+            # Whoever types a hint knows its words, and the bank of a river can hardly be shown without "river".
+            vocabulary = vocabulary.with_words(hinted.text for hinted in split_words(wishes.sense))
         job = ExampleJob(word, vocabulary, wishes.method, wishes.boost, wishes.length, wishes.sense, tuple(avoid))
         sentence = await ask(job)
         # The search is not random, so it would write a banned sentence again for the next learner.

@@ -25,7 +25,7 @@ FIRST_STRENGTH, WEAKEST, STRONGEST, ADAPTATION = 3.0, 1.5, 7.0, 0.6
 STRETCH_SHARE = 0.6
 DRAW = 1.5
 FREE_TURNS, REMEMBERED_REPLIES = 3, 30
-WEAVING = Effort(4, 5, most_strain=4)
+WEAVING, FORCED = Effort(4, 5, most_strain=4), 6.5
 PASSES = (Effort(4, 4, most_strain=5), Effort(8, 10, most_strain=12), Effort(8, 12))
 REACTION, ANSWER, QUESTION = Span(3, 12, 0.8), Span(5, 16, 0.9), Span(4, 12, 0.7)
 
@@ -83,14 +83,20 @@ class Conversation:
         openers = self._book.question_openers
         tokens = {self._model.tokenizer.continuation(f" {word}" if before else word)[0] for word in openers}
         brief = replace(self._brief(QUESTION, "?"), before=before, openers=openers, opening_tokens=tuple(tokens))
-        if word := self._word_to_practise(before):
-            boost = WordBoost(self._vocabulary, self._history.notes.strength, word)
-            messages = self._messages(prompts.PRACTICE_HINT.format(word))
-            if question := (
-                yield from self._sentence(messages, replace(brief, boost=boost, needs_target=True), [WEAVING])
-            ):
-                return question
+        if (word := self._word_to_practise(before)) and (question := (yield from self._woven(word, brief))):
+            return question
         return (yield from self._sentence(self._messages(), brief, PASSES)) or self._ready_question()
+
+    def _woven(self, word: str, brief: PlainBrief) -> Search[str]:
+        """A question with the word, if one suits the talk."""
+        brief = replace(brief, boost=WordBoost(self._vocabulary, self._history.notes.strength, word), needs_target=True)
+        question = yield from self._sentence(self._messages(prompts.PRACTICE_HINT.format(word)), brief, [WEAVING])
+        if not question:
+            return ""
+        # Told to use a word, the model puts it anywhere. Only without the hint does a forced word stand out.
+        unhinted = self._model.tokenizer.prompt(self._messages(), brief.before)
+        regrets = yield from self._model.regrets(unhinted, question)
+        return question if max(regrets[1:], default=0) < FORCED else ""
 
     def _word_to_practise(self, before: str) -> str:
         """A due word that the tutor has not used yet, in every other reply: more would take over the talk."""

@@ -20,7 +20,7 @@ SURE = 2.5
 # The model's rewrite leaves the learner's words only for a token that is this much likelier.
 COPY_BIAS = 0.5
 GUESSED_AHEAD, MOST_ADDED_TOKENS = 8, 12
-LONGEST_EDIT, GRAMMAR_RANKS = 3, 120
+LONGEST_EDIT, LONGEST_ENDING, GRAMMAR_RANKS = 3, 3, 120
 LONGEST_SENTENCE = 60
 
 
@@ -108,7 +108,14 @@ def _mends(removed: list[str], added: list[str], lexicon: Lexicon) -> bool:
 
 def _same_word(one: str, other: str, lexicon: Lexicon) -> bool:
     alike = one.isalpha() and OSA.normalized_similarity(one, other) >= 0.6
-    return alike or not set(lexicon.lemmas(one)).isdisjoint(lexicon.lemmas(other))
+    return alike or not _roots(one, lexicon).isdisjoint(_roots(other, lexicon))
+
+
+def _roots(word: str, lexicon: Lexicon) -> set[str]:
+    """A word's lemmas. One that does not exist may be a regular ending on an irregular word: goed, childs."""
+    if lexicon.rank(word):
+        return set(lexicon.lemmas(word))
+    return {word[: len(word) - ending] for ending in range(LONGEST_ENDING + 1)} - {""}
 
 
 def _rewrite(model: Model, prompt: Tokens, text: str) -> Search[str]:

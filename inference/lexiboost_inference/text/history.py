@@ -86,12 +86,17 @@ class History:
         )
 
     def recall(self, text: str, is_question: bool) -> list[str]:
-        """What the learner said before the window that shares the most telling words with `text`."""
+        """What the learner said earlier that shares the most telling words with `text`.
+
+        A small model overlooks a fact even within its window, so a question also brings back lines from there.
+        """
         wanted = _lemmas(text, self._lexicon)
+        last_reply = max((number for number, turn in self._turns.items() if turn.speaker == "tutor"), default=0)
+        end = last_reply if is_question else self.notes.window
         old = [
             sentence
             for number, turn in self._turns.items()
-            if number < self.notes.window and turn.speaker == "learner"
+            if number < end and turn.speaker == "learner"
             for sentence in sentences(turn.text)
             if not sentence.endswith("?")
         ]

@@ -71,6 +71,12 @@ class Model:
         log_probs = (prediction.probed[0] for prediction in predictions)
         return [sum(islice(log_probs, len(tokens))) for tokens in answers]
 
+    def regrets(self, prompt: Tokens, answer: str) -> Search[list[float]]:
+        """For each token of the answer, how far it is behind the model's own choice, in nats."""
+        tokens = self.tokenizer.continuation(f" {answer}")
+        predictions = yield [Query(prompt + tokens[:place], 1, [token]) for place, token in enumerate(tokens)]
+        return [prediction.top[0][1] - prediction.probed[0] for prediction in predictions]
+
     def _prefix_of(self, lesson: Lesson) -> Tokens:
         parts = lesson.form.count("{}")
         return _shared(*(lesson.prompt(self.tokenizer, *[text] * parts) for text in "ab"))

@@ -63,6 +63,18 @@ def test_a_question_brings_back_what_has_left_the_window():
     assert history.recall("Do you like pizza?", is_question=True) == []
 
 
+def test_a_question_also_brings_back_what_is_in_the_window_but_not_itself():
+    history = History(saying("My dog is Rex. I am Ana.", "Nice! Is he old?", "what is my dog called"), Notes(3))
+    assert history.recall("what is my dog called", is_question=True) == ["My dog is Rex."]
+    assert history.recall("My dog is old.", is_question=False) == []
+
+
+async def test_a_due_word_is_not_forced_into_a_talk_that_it_does_not_suit(ask):
+    vocabulary = replace(A1, learning=frozenset({"mortgage"}))
+    job = replace(saying("Hi", "Hi! How are you?", "My cat sleeps.", practise=("mortgage",)), vocabulary=vocabulary)
+    assert "mortgage" not in (await ask(job)).text
+
+
 def test_the_window_grows_until_it_jumps_and_stays_bounded():
     notes, texts, windows = Notes(3), [], []
     for number in range(30):

@@ -10,6 +10,8 @@ from lexiboost_inference.text.corrections import apply, small_edits
     [
         ("she go home", "She goes home.", "she goes home"),
         ("I dont have car", "I don't have a car.", "I don't have a car"),
+        ("We catched two mouses", "We caught two mice", "We caught two mice"),
+        ("We drived and goed home", "We drove and walked home", "We drove and goed home"),
         ("Is cold today.", "It is cold today.", "It is cold today."),
         ("The life is hard.", "Life is hard.", "Life is hard."),
         ("She said Tom is here", "She said that Tom is here", "She said that Tom is here"),
