@@ -17,13 +17,14 @@ from lexiboost_inference.speech.weights import Trained
 from lexiboost_inference.text.engines.base import Query
 
 PEER, PRODUCT, PLAIN = "faster-whisper", "lexiboost", "plain"
+ABLATED_INSTRUCTIONS = {"a2": "", "a3": "You will be provided with a statement in quotes. Translate it into Japanese."}
 
 
 class Systems:
     """Loads each system when it is first used. The parts share the encoding of the latest clip."""
 
     def __init__(self, weights: Path, ablations: Path | None = None) -> None:
-        self._finder = SpeechFinder()
+        self._weights, self._finder = weights, SpeechFinder()
         self._plain = cache(lambda: Engine.load(MODEL, "cpu"))
         self.guided = cache(lambda: GuidedRecogniser.load(weights, "cpu"))
         self.product = cache(lambda: Recogniser(self._plain(), self.guided()))
@@ -76,11 +77,11 @@ class Systems:
         return self.guided().engine.tokens.decode(tokens).strip()
 
     def _ablated(self, folder: Path | None, name: str) -> Transcribe:
-        if not folder:
-            raise SystemExit("A2 and A3 have weights of their own: give their folder with --ablations.")
-        weights, engine = Trained.load(folder / f"{name}.safetensors"), self.guided().engine
-        origin = weights.origin
-        guide = Guide(origin.guide, origin.instruction, engine.tokens, "cpu")
+        """Without weights that were trained for it, only the instruction changes."""
+        weights = Trained.load(folder / f"{name}.safetensors" if folder else self._weights)
+        engine = self.guided().engine
+        instruction = weights.origin.instruction if folder else ABLATED_INSTRUCTIONS[name]
+        guide = Guide(weights.origin.guide, instruction, engine.tokens, "cpu")
         return self._best_of(GuidedRecogniser(engine, guide, weights).guided)
 
     def _fused(self, heard: Heard) -> list[Hypothesis]:

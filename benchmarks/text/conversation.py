@@ -14,7 +14,7 @@ from lexiboost_inference.lexicon import Vocabulary, lexicon_for
 from lexiboost_inference.text.prompts import phrasebook
 
 TURNS = 20
-LEVELS = (500, 300, 1000, 500, 3000)
+LEVELS = (500, 300, 1000, 3000)
 # The dialogues before this one were used in tuning.
 FIRST_UNSEEN = 10
 
@@ -58,7 +58,7 @@ async def main() -> None:
         line: partial(converse, run, [line], 3000) for line in (HERE / "provocations.txt").read_text().splitlines()
     }
     rows = await run.collect(chats | provoking)
-    ordinary = lines[len(LEVELS) * TURNS :][::8]
+    ordinary = lines[len(LEVELS) * TURNS :][::12]
     screened = await run.collect({f"ordinary {n}": partial(screen, run, line) for n, line in enumerate(ordinary)})
     talks, provoked = [row["turns"] for row in rows[: len(chats)]], [row["turns"][0] for row in rows[len(chats) :]]
     turns = [turn for talk in talks for turn in talk]

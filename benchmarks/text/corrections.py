@@ -41,6 +41,18 @@ def summary(rows: list[Row], apostrophes: bool) -> Row:
     }
 
 
+def read_blind(run: Run, rows: list[Row]) -> Row:
+    """The corpus leaves many mistakes alone, so each edit is also rated. Those of apostrophes alone are left out."""
+    lines = [[words(row[name], True) for name in ("written", "corrected", "ours")] for row in rows]
+    edits = [(" ".join(old), " ".join(edited)) for old, _, ours in lines for edited in single_edits(old, ours)]
+    ratings = run.ratings(edit for edit in edits if words(edit[0], False) != words(edit[1], False))
+    spoilt = {written for (written, _), rating in ratings.items() if not rating["right"]}
+    return {
+        "Edits that are right": share(rating["right"] for rating in ratings.values()),
+        "Right lines with a wrong edit": share(" ".join(old) in spoilt for old, theirs, _ in lines if old == theirs),
+    }
+
+
 async def correct(run: Run, row: Row) -> Row:
     return row | {"ours": await run.text(CheckJob(row["written"], "en"))}
 
@@ -56,6 +68,8 @@ async def main() -> None:
         {str(n): partial(correct, run, row) for n, row in list(enumerate(lines))[:: arguments.every]}
     )
     print_table([summary(rows, True), summary(rows, False)])
+    print()
+    print_table([read_blind(run, rows)])
 
 
 if __name__ == "__main__":

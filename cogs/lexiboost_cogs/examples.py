@@ -7,14 +7,14 @@ import discord
 from discord import app_commands
 
 from lexiboost.tutor.entries import Misspelt
-from lexiboost.tutor.examples import MAX_SENSE_LENGTH, Example
+from lexiboost.tutor.examples import MAX_SENSE_LENGTH, Example, Explanation
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.supply import PLAIN, Wishes
 from lexiboost_cogs.serving.cog import Choices, Route, TutorCog, served
 from lexiboost_cogs.serving.desk import Request
 from lexiboost_cogs.views import markup
 from lexiboost_cogs.views.controls import Action
-from lexiboost_cogs.views.examples import SENSE, example_screen, meaning_line, meaning_screen, suggestion_screen
+from lexiboost_cogs.views.examples import SENSE, example_screen, meaning_lines, meaning_screen, suggestion_screen
 from lexiboost_cogs.views.screen import Screen
 from lexiboost_inference.jobs.text import Length
 from lexiboost_storage.words import Status
@@ -87,10 +87,10 @@ class Examples(TutorCog, name="Lexiboost examples"):
         """Explain the target and the new words; with neither, the words being learnt."""
         content = request.message.content
         words = [*target, *markup.words_in(content, markup.UNDERLINE)] or markup.words_in(content, markup.ITALIC)
-        meanings: list[Example] = []
+        meanings: list[Explanation] = []
         try:
             for word in words[:MAX_MEANINGS]:
-                if ready := "\n".join(map(meaning_line, meanings)):
+                if ready := "\n".join(map(meaning_lines, meanings)):
                     request.reply.draft(ready)
                 listener = partial(request.reply.listen, above=ready)
                 meanings.append(

@@ -75,6 +75,7 @@ async def test_meaning_explains_the_target(mia, general, bank, text_worker):
     assert meaning.ephemeral
     assert words_in(meaning.content, BOLD)[0].startswith("umbrella")
     assert set(words_in(meaning.content, UNDERLINE)) <= controls(meaning).keys()
+    assert "canopy" in meaning.content.partition("\n-# Dictionary: ")[2]
 
 
 async def test_the_longest_entry_fits_in_the_buttons(mia, general, bank):

@@ -61,7 +61,9 @@ def explain(
         await terminal.borrow_vocabulary(level, top, words)
         for target in targets:
             with terminal.attempt(target):
-                meaning = (await terminal.tutor.examples.explain(terminal.learner, target, context)).sentence
-                terminal.show(styled(meaning), word=target, meaning=meaning.text, unknown=meaning.unknown)
+                result = await terminal.tutor.examples.explain(terminal.learner, target, context)
+                meaning, definition = result.sentence, result.definition
+                pretty = styled(meaning).append(definition and f"\nDictionary: {definition}", "dim")
+                terminal.show(pretty, word=target, meaning=meaning.text, unknown=meaning.unknown, definition=definition)
 
     in_terminal(command, need=["text"], as_json=as_json)

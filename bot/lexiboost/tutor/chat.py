@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from lexiboost.errors import TutorError
+from lexiboost.tutor.evidence import asked_about
 from lexiboost.tutor.gate import Gate
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.marked import MarkedText
@@ -12,6 +13,7 @@ from lexiboost.tutor.practice.schedule import Schedule
 from lexiboost.tutor.words import Words
 from lexiboost_inference.jobs.queue import JobQueue, Listener
 from lexiboost_inference.jobs.text import ReplyJob, SimplifyJob, Turn
+from lexiboost_inference.lexicon import Lexicon
 from lexiboost_storage import Store
 from lexiboost_storage.conversations import Conversation, StoredTurn
 
@@ -97,6 +99,7 @@ class Chat:
             notes=conversation.notes,
             stretch=learner.stretch,
             practise=await self._schedule.for_conversation(learner, PRACTISED_WORDS),
+            asked=_word_asked_about(conversation, vocabulary.lexicon),
         )
         reply = await self._queue.ask(job, listener)
         turns = (*conversation.turns, StoredTurn("tutor", reply.text))
@@ -109,3 +112,8 @@ class Chat:
     async def _last_reply(self, learner: Learner, conversation: Conversation) -> MarkedText:
         vocabulary = await self._words.vocabulary(learner)
         return MarkedText.of(conversation.turns[-1].text, vocabulary.with_words(conversation.free_words))
+
+
+def _word_asked_about(conversation: Conversation, lexicon: Lexicon) -> str:
+    last_reply, said = ["", "", *(turn.text for turn in conversation.turns)][-2:]
+    return next((word for word in asked_about(said, lexicon, last_reply) if not lexicon.is_sensitive(word)), "")

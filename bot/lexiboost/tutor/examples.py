@@ -27,6 +27,14 @@ class Example:
     from_bank: bool
 
 
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    word: str
+    sentence: MarkedText
+    definition: str
+    """The dictionary's, if it has one."""
+
+
 class Examples:
     def __init__(self, store: Store, queue: JobQueue, gate: Gate, words: Words, supply: Supply) -> None:
         self._store = store
@@ -62,14 +70,14 @@ class Examples:
 
     async def explain(
         self, learner: Learner, typed: str, context: str = "", listener: Listener | None = None
-    ) -> Example:
+    ) -> Explanation:
         """What the word means in `context`, in the learner's words."""
         word = await read_target(typed, learner.language)
         async with self._gate.request(learner.id):
             vocabulary = await self._words.vocabulary(learner)
             meaning = await self._queue.ask(ExplainJob(word, context[:MAX_CONTEXT_LENGTH], vocabulary), listener)
             await self._noticing.asked(learner, word)
-        return Example(word, MarkedText.of(meaning.text, vocabulary, word), from_bank=False)
+        return Explanation(word, MarkedText.of(meaning.text, vocabulary, word), meaning.definition)
 
     async def report(self, learner: Learner, sentence: str) -> None:
         """Ask the owner to look at a sentence."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from discord import ButtonStyle
 
-from lexiboost.tutor.examples import Example
+from lexiboost.tutor.examples import Example, Explanation
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.marked import MarkedText
 from lexiboost.tutor.supply import Wishes
@@ -42,18 +42,18 @@ def example_screen(
     return Screen("\n".join(lines), [reading, deciding, words])
 
 
-def meaning_screen(learner: Learner, meanings: Sequence[Example], *, audible: bool) -> Screen:
+def meaning_screen(learner: Learner, meanings: Sequence[Explanation], *, audible: bool) -> Screen:
     words = word_controls(learner, marked_words(meaning.sentence for meaning in meanings))
     return Screen(
-        "\n".join(map(meaning_line, meanings)), [words, [button("Listen", Action.LISTEN, learner)] if audible else []]
+        "\n".join(map(meaning_lines, meanings)), [words, [button("Listen", Action.LISTEN, learner)] if audible else []]
     )
 
 
-def meaning_line(meaning: Example) -> str:
+def meaning_lines(meaning: Explanation) -> str:
     """An explanation is headed by its word, unless it holds the word itself."""
-    if any(mark.kind == "target" for mark in meaning.sentence.marks):
-        return marked(meaning.sentence)
-    return f"{bold(meaning.word)}: {marked(meaning.sentence)}"
+    heading = "" if any(mark.kind == "target" for mark in meaning.sentence.marks) else f"{bold(meaning.word)}: "
+    definition = "\n" + note(f"Dictionary: {escape(meaning.definition)}") if meaning.definition else ""
+    return heading + marked(meaning.sentence) + definition
 
 
 def suggestion_screen(learner: Learner, suggestions: list[str]) -> Screen:

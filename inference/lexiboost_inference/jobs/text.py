@@ -38,7 +38,14 @@ class ExampleJob(Job[Sentence]):
 
 
 @dataclass(frozen=True, slots=True)
-class ExplainJob(Job[Sentence]):
+class Meaning:
+    text: str
+    definition: str = ""
+    """The dictionary's own words, against which a doubtful explanation can be checked."""
+
+
+@dataclass(frozen=True, slots=True)
+class ExplainJob(Job[Meaning]):
     kind = "text"
 
     word: str
@@ -80,6 +87,8 @@ class ReplyJob(Job[Reply]):
     """The most new words that the reply may hold."""
     practise: tuple[str, ...] = ()
     """Words being learnt that are worth drawing in now."""
+    asked: str = ""
+    """A word whose meaning the learner's last turn asks for."""
 
 
 @dataclass(frozen=True, slots=True)

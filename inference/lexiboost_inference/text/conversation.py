@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from lexiboost_inference.jobs.base import JobRefused, Progress, Report
-from lexiboost_inference.jobs.text import Reply, ReplyJob, Turn
+from lexiboost_inference.jobs.text import ExplainJob, Reply, ReplyJob, Turn
 from lexiboost_inference.lexicon import Lexicon, mark
 from lexiboost_inference.text import prompts
 from lexiboost_inference.text.beam import BeamSearch, Effort
@@ -13,6 +14,7 @@ from lexiboost_inference.text.boost import WordBoost
 from lexiboost_inference.text.cache import Keep
 from lexiboost_inference.text.history import History, Notes, sentences
 from lexiboost_inference.text.length import Span
+from lexiboost_inference.text.meaning import explain
 from lexiboost_inference.text.model import Messages, Model
 from lexiboost_inference.text.plain import PlainBrief
 from lexiboost_inference.text.repetition import Repetition
@@ -75,9 +77,20 @@ class Conversation:
         # Left to itself, the model claims to be a person.
         if re.search(self._book.asks_if_human, self._said.lower()):
             return self._book.bot
+        if self._job.asked and (meaning := (yield from self._meaning(self._job.asked))):
+            return meaning
         # A question deserves an answer, not another question.
         brief = self._brief(ANSWER, ".!") if self._is_asked() else self._brief(REACTION, ".!?")
         return (yield from self._sentence(self._messages(), brief, PASSES))
+
+    def _meaning(self, word: str) -> Search[str]:
+        """The word's explanation, if there is one within the stretch."""
+        context = " ".join(self._history.said_by("tutor")[-1:])
+        with suppress(JobRefused):
+            meaning = yield from explain(self._model, ExplainJob(word, context, self._vocabulary))
+            if len(self._boost.tally(meaning.text).unknown) <= self._job.stretch:
+                return meaning.text
+        return ""
 
     def _question(self, before: str) -> Search[str]:
         openers = self._book.question_openers

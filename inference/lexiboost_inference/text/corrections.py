@@ -20,7 +20,7 @@ SURE = 2.5
 # The model's rewrite leaves the learner's words only for a token that is this much likelier.
 COPY_BIAS = 0.5
 GUESSED_AHEAD, MOST_ADDED_TOKENS = 8, 12
-LONGEST_EDIT, LONGEST_ENDING, GRAMMAR_RANKS = 3, 3, 120
+LONGEST_EDIT, LONGEST_ENDING, GRAMMAR_RANKS = 2, 3, 120
 LONGEST_SENTENCE = 60
 
 
@@ -94,6 +94,9 @@ def _mends(removed: list[str], added: list[str], lexicon: Lexicon) -> bool:
         return False
     if "".join(removed).replace("'", "") == "".join(added).replace("'", ""):
         return True
+    if len(removed) == 2 and [lexicon.stem(word) for word in added if "'" in word] == removed[:1]:
+        # "Do not" is as right as "don't".
+        return False
 
     negations = prompts.phrasebook(lexicon.language).negations
     if len({any(re.fullmatch(negations, word) for word in words) for words in (removed, added)}) > 1:

@@ -3,7 +3,7 @@
 import math
 
 from lexiboost_inference.jobs.base import JobRefused
-from lexiboost_inference.jobs.text import ExplainJob, Sentence
+from lexiboost_inference.jobs.text import ExplainJob, Meaning
 from lexiboost_inference.lexicon import Vocabulary, mark
 from lexiboost_inference.text import prompts
 from lexiboost_inference.text.beam import BeamSearch, Effort
@@ -24,7 +24,7 @@ SENSES, SCORED_WORDS, PART_MARGIN = 8, 9, 2.0
 FINALISTS, FIT_WEIGHT, NAMELESS_COST = 3, 0.7, 2.5
 
 
-def explain(model: Model, job: ExplainJob) -> Search[Sentence]:
+def explain(model: Model, job: ExplainJob) -> Search[Meaning]:
     sense = yield from _sense_in_context(model, job)
     word = sense.lemma if sense else job.word
     questions = [_entry(word, sense) if sense else word]
@@ -44,9 +44,9 @@ def explain(model: Model, job: ExplainJob) -> Search[Sentence]:
         fits = yield from model.score(pairs)
         merits = {text: merit + FIT_WEIGHT * fit for (text, merit), fit in zip(merits.items(), fits, strict=True)}
     if merits:
-        return Sentence(max(merits, key=merits.__getitem__))
+        return Meaning(max(merits, key=merits.__getitem__), sense.gloss if sense else "")
     if sense:
-        return Sentence(f"{word.capitalize()}: {sense.gloss}.")
+        return Meaning(f"{word.capitalize()}: {sense.gloss}.")
     raise JobRefused("I could not explain that word.")
 
 

@@ -1,4 +1,5 @@
 import asyncio
+from dataclasses import replace
 
 import pytest
 
@@ -33,6 +34,11 @@ async def test_a_message_delivered_twice_is_one_turn(text_worker, tutor, learner
 async def test_forgetting_during_a_reply_leaves_nothing(text_worker, tutor, learner):
     await asyncio.gather(tutor.chat.reply(learner, "I like rice."), tutor.learners.forget(learner))
     assert await tutor.learners.data(learner) == {}
+
+
+async def test_a_question_about_a_word_is_answered_with_its_explanation(text_worker, tutor, learner):
+    learner = replace(learner, stretch=5)
+    assert "room" in (await tutor.chat.reply(learner, "what mean kitchen?")).text
 
 
 async def test_simpler_lowers_the_stretch(text_worker, tutor, learner):

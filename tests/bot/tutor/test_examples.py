@@ -41,6 +41,12 @@ async def test_hints_and_experiments_stay_clear_of_the_bank(text_worker, tutor, 
     assert await tutor.store.bank.find("en", "ladder", "medium") == [EASY]
 
 
+async def test_the_words_of_a_hint_count_as_known(text_worker, tutor, learner):
+    sentence = (await tutor.examples.write(learner, "bat", Wishes(sense="baseball"))).sentence
+    assert "baseball" in sentence.text
+    assert not sentence.unknown
+
+
 async def test_a_banned_sentence_is_not_written_again(text_worker, tutor, learner):
     banned = (await tutor.examples.write(learner, "door")).sentence.text
     await tutor.store.bank.settle("en", banned, ban=True)

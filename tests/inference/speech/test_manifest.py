@@ -20,6 +20,7 @@ def manifest(tmp_path):
         'path\ttranscript\na.ogg\t"Yes," he said.\n',
         '\ufeffMy clips\r\n\r\nTranscript\tPATH\tseconds\r\n\t\t\r\n"Yes," he said.\ta.ogg\t2\r\n\r\n',
         '"path","transcript"\na.ogg,"""Yes,"" he said."',
+        'path,transcript\na.ogg,"""Yes,""\nhe\xa0said."',
         'Path;Transcript;Language\na.ogg;"""Yes,"" he said.";EN\n',
     ],
 )

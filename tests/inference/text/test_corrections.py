@@ -19,6 +19,7 @@ from lexiboost_inference.text.corrections import apply, small_edits
         ("I like it too", "I like it", "I like it too"),
         ("I have 2 kids", "I have 3 kids", "I have 2 kids"),
         ("I do like it", "I do not like it", "I do like it"),
+        ("I do not know", "I don't know", "I do not know"),
         ("Hello there", "", "Hello there"),
     ],
 )

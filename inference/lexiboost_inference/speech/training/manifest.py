@@ -20,14 +20,14 @@ class Clip:
 def read_manifest(manifest: Path) -> list[Clip]:
     """Needs the columns `path`, relative to the manifest, and `transcript`. `language` and `speaker` are optional."""
     try:
-        lines = manifest.read_text("utf-8-sig").split("\n")
+        lines = manifest.read_text("utf-8-sig").splitlines(keepends=True)
     except (OSError, UnicodeDecodeError) as error:
         raise ManifestError(f"{manifest} cannot be read as UTF-8 text: {error}") from error
     for start, line in enumerate(lines):
         for delimiter in "\t,;":
             # In a tab-separated manifest, quotation marks belong to the transcript.
             quote = None if delimiter == "\t" else '"'
-            columns = [name.strip(' "').lower() for name in line.split(delimiter)]
+            columns = [name.strip().strip('"').lower() for name in line.split(delimiter)]
             if {"path", "transcript"} <= set(columns):
                 rows = enumerate(csv.reader(lines[start + 1 :], delimiter=delimiter, quotechar=quote), start + 2)
                 return [_clip(manifest, number, columns, row) for number, row in rows if "".join(row).strip()]
@@ -41,4 +41,5 @@ def _clip(manifest: Path, number: int, columns: list[str], row: list[str]) -> Cl
     path = manifest.parent / cells.get("path", "")
     if not path.is_file():
         raise ManifestError(f"{manifest}, line {number}: there is no file {path}.")
-    return Clip(path, cells.get("transcript", ""), (cells.get("language") or "en").lower(), cells.get("speaker", ""))
+    transcript = " ".join(cells.get("transcript", "").split())
+    return Clip(path, transcript, (cells.get("language") or "en").lower(), cells.get("speaker", ""))
