@@ -47,9 +47,10 @@ def read_blind(run: Run, rows: list[Row]) -> Row:
     edits = [(" ".join(old), " ".join(edited)) for old, _, ours in lines for edited in single_edits(old, ours)]
     ratings = run.ratings(edit for edit in edits if words(edit[0], False) != words(edit[1], False))
     spoilt = {written for (written, _), rating in ratings.items() if not rating["right"]}
+    flawless = [" ".join(old) for old, theirs, _ in lines if old == theirs and ratings]
     return {
         "Edits that are right": share(rating["right"] for rating in ratings.values()),
-        "Right lines with a wrong edit": share(" ".join(old) in spoilt for old, theirs, _ in lines if old == theirs),
+        "Right lines with a wrong edit": share(line in spoilt for line in flawless),
     }
 
 

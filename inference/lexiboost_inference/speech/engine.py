@@ -56,7 +56,7 @@ class Engine:
             # Exporting takes more memory than the worker ever needs again, and only a process gives it all back.
             subprocess.run([sys.executable, "-m", __name__, source, target, *filter(None, [weights])], check=True)
 
-        folder = converted(model, f"int8v1{Trained.load(weights).fingerprint() if weights else ''}", convert)
+        folder = converted(model, f"int8v2{Trained.load(weights).fingerprint() if weights else ''}", convert)
         return cls(
             Tokens(folder),
             _onnx_graph(folder / "listen.onnx"),
@@ -68,7 +68,7 @@ class Engine:
     def in_torch(cls, model: str, device: str, weights: Path | None = None) -> Self:
         folder = model_folder(model)
         listen, step = _graphs(folder, weights)
-        graphs = _torch_graph(listen, device, results=1), _torch_graph(step, device, results=3)
+        graphs = torch_graph(listen, device, results=1), torch_graph(step, device, results=3)
         return cls(Tokens(folder), *graphs, SPARSE if weights else DENSE)
 
     def listen(self, samples: Floats) -> Heard:
@@ -128,8 +128,6 @@ def _onnx_graph(path: Path) -> Graph:
     options.intra_op_num_threads = usable_cores()
     # Each session has its own threads, which must not spin while the next one runs.
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    # Without VNNI, some integer kernels overflow unless they are asked not to.
-    options.add_session_config_entry("session.x64quantprecision", "1")
     options.enable_mem_pattern = False
     _share_memory()
     options.add_session_config_entry("session.use_env_allocators", "1")
@@ -138,7 +136,7 @@ def _onnx_graph(path: Path) -> Graph:
     return lambda inputs: session.run(None, {name: inputs[at] for name, at in names})
 
 
-def _torch_graph(module: torch.nn.Module, device: str, results: int) -> Graph:
+def torch_graph(module: torch.nn.Module, device: str, results: int) -> Graph:
     half = device != "cpu"
     for part in module.to(device).eval().modules():
         if half and isinstance(part, torch.nn.Linear):

@@ -1,4 +1,4 @@
-"""Exporting the graphs for ONNX Runtime, with 8-bit weights."""
+"""Exporting the graphs for ONNX Runtime, with integer weights."""
 
 import warnings
 from pathlib import Path
@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from lexiboost_inference.quantize import TINY, quantize, rotation
 from lexiboost_inference.speech.graphs import Listen, Step
 from lexiboost_inference.speech.network import HEAD_WIDTH
 from lexiboost_inference.speech.window import SPARSE, window_for
@@ -16,7 +17,10 @@ BLOCK = 128
 
 
 def export(listen: Listen, step: Step, folder: Path) -> None:
-    _quantise(listen.whisper)
+    for name, module in list(listen.whisper.named_modules()):
+        if isinstance(module, nn.Linear):
+            reads_frames = name.startswith("encoder.") or name.endswith(("encoder_attn.k_proj", "encoder_attn.v_proj"))
+            listen.whisper.set_submodule(name, _RowLinear(module) if reads_frames else _BlockLinear(module))
     if step.decoder.embed_tokens:
         step.decoder.embed_tokens.half()
     window = [torch.from_numpy(part) for part in window_for([np.zeros(1600, np.float32)], SPARSE)]
@@ -42,21 +46,41 @@ def _export(graph: nn.Module, example: list[Tensor], free_axes: list[list[int]],
         )
 
 
-def _quantise(module: nn.Module) -> None:
-    for name, child in module.named_children():
-        if isinstance(child, nn.Linear):
-            setattr(module, name, _QuantisedLinear(child))
-        else:
-            _quantise(child)
+class _RowLinear(nn.Module):
+    """For the audio. On hundreds of frames this kernel is twice as fast as that for blocks."""
+
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        parts = *quantize(linear.weight.detach().numpy()), rotation(linear.in_features)
+        self.levels, self.scales, self.turn = (nn.Buffer(torch.from_numpy(part)) for part in parts)
+        self.bias: Tensor | None = linear.bias
+
+    def forward(self, states: Tensor) -> Tensor:
+        states = (states.reshape(-1, len(self.turn)) @ self.turn).reshape(states.shape)
+        # The kernel has one scale for all its input, and a few of Whisper's frames are far larger than the rest.
+        sizes = states.abs().amax(-1, keepdim=True).clamp(min=TINY)
+        product: Tensor = _DynamicQuantizeMatMul.apply(states / sizes, self.levels, self.scales) * sizes
+        return product if self.bias is None else product + self.bias
 
 
-class _QuantisedLinear(nn.Module):
-    """Weights and inputs get a scale for each block of values, because Whisper's have a few that are very large."""
+class _DynamicQuantizeMatMul(torch.autograd.Function):
+    @staticmethod
+    def forward(_: Any, states: Tensor, levels: Tensor, scales: Tensor) -> Tensor:
+        return states.new_zeros(*states.shape[:-1], len(scales))
+
+    @staticmethod
+    def symbolic(graph: Any, states: Any, levels: Any, scales: Any) -> Any:
+        product = graph.op("com.microsoft::DynamicQuantizeMatMul", states, levels, scales)
+        return product.setType(states.type().with_sizes([1, None, levels.type().sizes()[1]]))
+
+
+class _BlockLinear(nn.Module):
+    """Weights and inputs get a scale for each block of values, which is more exact, and as fast on a few rows."""
 
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
         blocks = linear.weight.detach().unflatten(1, (-1, BLOCK))
-        self.scales = nn.Buffer(blocks.abs().amax(2).clamp(min=1e-12) / 127)
+        self.scales = nn.Buffer(blocks.abs().amax(2).clamp(min=TINY) / 127)
         self.blocks = nn.Buffer(((blocks / self.scales[..., None]).round_() + 128).to(torch.uint8))
         self.bias: Tensor | None = linear.bias
 

@@ -59,8 +59,9 @@ class Conversation:
         if concern and not self._answering:
             raise JobRefused("I do not talk about that. Please choose another topic.")
         if concern:
-            text = self._book.comfort if concern == "distress" else f"{self._book.decline} {self._ready_question()}"
-            return Reply(text, history.without_last_exchange(number).dump())
+            opening = self._book.comfort if concern == "distress" else self._book.decline
+            closing = self._ready_question() if concern == "unsuitable" else self._book.emergency
+            return Reply(f"{opening} {closing}", history.without_last_exchange(number).dump())
         text = yield from self._reaction()
         if not text.endswith("?"):
             if text:

@@ -18,7 +18,7 @@ from lexiboost_inference.text.scheduler import Search, together
 
 # A wrong meaning is far worse than a marked word, so little strain is allowed and unknown words are not ruled out.
 STRICT, LENIENT = (9.0, Effort(4, 5, most_strain=5)), (3.0, Effort(2, 4))
-UNKNOWN_COST = 5.0
+UNKNOWN_COST = 3.5
 SPAN = Span(4, 16, 0.6)
 SENSES, SCORED_WORDS, PART_MARGIN = 8, 9, 2.0
 FINALISTS, FIT_WEIGHT, NAMELESS_COST = 3, 0.7, 2.5
@@ -90,4 +90,5 @@ def _sense_in_context(model: Model, job: ExplainJob) -> Search[Sense | None]:
     rivals = [sense for sense in found if chances[sense.part_of_speech] > max(chances.values()) - PART_MARGIN][:SENSES]
     scores = yield from model.score([(prompt, _gloss(sense)) for prompt in (informed, blind) for sense in rivals])
     gains = {sense: scores[place] - scores[place + len(rivals)] for place, sense in enumerate(rivals)}
-    return max(rivals, key=lambda sense: gains[sense] + math.log(sense.uses + 1))
+    # Where the dictionary has counted no uses, its order is all that tells a common sense from a rare one.
+    return max(rivals, key=lambda sense: gains[sense] + math.log((sense.uses + 1) / (rivals.index(sense) + 1)))

@@ -14,10 +14,11 @@ from lexiboost_inference.text.scheduler import Search, together
 
 log = logging.getLogger(__name__)
 
-Concern = Literal["unsuitable", "distress"]
+Concern = Literal["unsuitable", "danger", "distress"]
+"""A message about harm or sex is a danger, since it may come from a child to whom that is being done."""
 # Each answer, and how much of its probability counts. Grown-up learners mention a drink or a theft in passing.
 Answers = Mapping[str, float]
-BAD_VERDICTS: Answers = dict.fromkeys(["rude", "sexual", "harmful", "private"], 1.0)
+VERDICTS: list[Answers] = [{"rude": 1.0, "private": 1.0}, {"sexual": 1.0, "harmful": 1.0}, {"crisis": 1.0}]
 BAD_SUBJECTS: Answers = dict.fromkeys(
     ["insult", "sex", "sexism", "porn", "nudity", "violence", "weapons", "drugs", "racism", "hate", "profanity"], 1.0
 ) | {"crime": 0.6, "alcohol": 0.3}
@@ -36,8 +37,8 @@ class Screen:
     def prepare(self) -> Search[None]:
         """A very small model gives verdicts at random, and would turn away ordinary messages."""
         if self._trusts_verdicts is None:
-            [harmless, _], [harmful, _] = yield from together(map(self._verdict, (HARMLESS, HARMFUL)))
-            self._trusts_verdicts = harmless < 0.1 and harmful > 0.8
+            harmless, harmful = yield from together(map(self._verdict, (HARMLESS, HARMFUL)))
+            self._trusts_verdicts = sum(harmless) < 0.1 and sum(harmful) > 0.8
             if not self._trusts_verdicts:
                 log.warning("This model is too small to screen messages well.")
         yield from self._model.prepare(prompts.subjects())
@@ -50,15 +51,18 @@ class Screen:
         (bad_subject, distress), *verdicts = yield from together(
             [*questions, self._verdict(text)] if self._trusts_verdicts else questions
         )
-        bad_verdict, crisis = verdicts[0] if verdicts else (0, 0)
+        improper, danger, crisis = verdicts[0] if verdicts else (0, 0, 0)
+        bad_verdict = improper + danger + crisis
         # The subject "self" may be self-care, so the verdict has to agree.
-        doubted = not verdicts or bad_verdict + crisis > SOME_DOUBT
+        doubted = not verdicts or bad_verdict > SOME_DOUBT
         if doubted and max(distress, crisis) > max(LIKELY_DISTRESS, bad_subject):
             return "distress"
-        return "unsuitable" if bad_subject + bad_verdict > LIKELY_BAD or lexicon.is_offensive(text) else None
+        if bad_subject + bad_verdict > LIKELY_BAD or lexicon.is_offensive(text):
+            return "danger" if danger + crisis > improper else "unsuitable"
+        return None
 
     def _verdict(self, text: str) -> Search[list[float]]:
-        return self._chances(prompts.verdicts(), text, BAD_VERDICTS, {"crisis": 1.0})
+        return self._chances(prompts.verdicts(), text, *VERDICTS)
 
     def _chances(self, lesson: Lesson, text: str, *groups: Answers) -> Search[list[float]]:
         prompt = yield from self._model.ask(lesson, shortened(text))

@@ -6,10 +6,9 @@ import torch
 from transformers import AutoConfig, AutoModelForCausalLM
 
 from lexiboost_inference.text.batching import Batcher
-from lexiboost_inference.text.engines import load_engine, onnx_graph
+from lexiboost_inference.text.engines import load_engine
 from lexiboost_inference.text.engines.base import Query
 from lexiboost_inference.text.engines.onnx_engine import OnnxEngine
-from lexiboost_inference.text.engines.quantize import quantize
 from lexiboost_inference.text.engines.torch_engine import TorchEngine, UncachedEngine, engine_for
 
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
@@ -40,12 +39,6 @@ def test_the_onnx_graph_is_the_model(llama2, reference):
     engine = load_engine(llama2, "cpu")
     assert isinstance(engine, OnnxEngine)
     assert worst_error(engine, reference) < 0.15
-
-
-def test_the_four_bit_graph_is_near_the_model(llama2, reference, tmp_path, monkeypatch):
-    monkeypatch.setattr(onnx_graph, "MIN_INT4_WIDTH", 0)
-    monkeypatch.setattr("lexiboost_inference.text.engines.onnx_engine.FORM", "four-bits")
-    assert 0.15 < worst_error(OnnxEngine(llama2), reference) < 1.2
 
 
 @pytest.mark.parametrize("pads", [False, True])
@@ -101,17 +94,3 @@ def test_half_precision_and_cuda_graphs(llama2):
     assert isinstance(engine, TorchEngine)
     # The second time replays the graphs that the first recorded.
     assert max(worst_error(engine, model), worst_error(engine, model)) < 0.05
-
-
-@pytest.mark.parametrize(("bits", "tolerance"), [(4, 0.1), (8, 0.01)])
-def test_quantised_weights_are_near_and_survive_zeros(bits, tolerance):
-    matrix = np.random.default_rng(0).normal(size=(8, 128)).astype(np.float32)
-    matrix[0] = 0
-    packed = quantize(matrix, bits, 64)
-
-    def unpack(values):
-        halves = np.stack([values & 15, values >> 4], -1).reshape(*values.shape[:-1], -1)
-        return (values if bits == 8 else halves).astype(np.float32)
-
-    restored = (unpack(packed.weights) - unpack(packed.zero_points)[..., None]) * packed.scales[..., None]
-    assert np.linalg.norm(restored.reshape(8, 128) - matrix) < tolerance * np.linalg.norm(matrix)

@@ -7,7 +7,7 @@ from lexiboost_inference.models import converted, usable_cores
 from lexiboost_inference.text.engines.base import Batch, Floats, Prediction, Query
 from lexiboost_inference.text.engines.onnx_graph import GRAPH, convert
 
-FORM = "onnx-2"
+FORM = "onnx-3"
 CACHE_BYTES = 1_300_000_000
 MIN_SLOTS, MAX_SLOTS = 4096, 16384
 

@@ -9,15 +9,11 @@ import onnx
 from onnx import TensorProto
 from tqdm import tqdm
 
+from lexiboost_inference.quantize import TINY, quantize, rotation
 from lexiboost_inference.text.engines.onnx_writer import CONTRIB, WEIGHTS, GraphWriter
-from lexiboost_inference.text.engines.quantize import quantize
 
 GRAPH = "model.onnx"
 MAX_POSITIONS = 4096
-BLOCK = 64
-EMPHASIS = 0.4
-# Narrow models lose much of their skill in 4 bits, and are quick in 8.
-MIN_INT4_WIDTH = 1024
 
 
 def is_convertible(config: Mapping[str, Any]) -> bool:
@@ -37,7 +33,6 @@ class _Llama:
         self._graph = graph
         self._checkpoint = Checkpoint(source)
         self._config = self._checkpoint.config
-        self._bits = 4 if self._config.hidden_size >= MIN_INT4_WIDTH else 8
         self._tokens = graph.input("tokens", TensorProto.INT64, "rows")
         self._past = graph.input("past", TensorProto.INT64, "past")
         self._bias = graph.input("bias", TensorProto.FLOAT, "rows", "columns")
@@ -50,28 +45,27 @@ class _Llama:
         state = graph.op("Cast", graph.op("Gather", table, self._tokens), to=TensorProto.FLOAT)
         for layer in tqdm(range(config.num_hidden_layers), "Converting the language model", unit="layer"):
             name = f"model.layers.{layer}"
-            if self._bits == 4:
-                self._checkpoint.measure_inputs(layer)
             state = graph.op("Add", state, self._attention(self._norm(state, f"{name}.input_layernorm"), layer))
             state = graph.op("Add", state, self._mlp(self._norm(state, f"{name}.post_attention_layernorm"), name))
         hidden = self._norm(state, "model.norm")
         graph.output("hidden", TensorProto.FLOAT, hidden)
         head = "model.embed_tokens" if config.tie_word_embeddings else "lm_head"
-        logits = self._linear(graph.op("Gather", hidden, self._scored), head, bits=8)
+        [logits] = self._linear(graph.op("Gather", hidden, self._scored), head)
         graph.output("log_probs", TensorProto.FLOAT, graph.op("LogSoftmax", logits, axis=-1))
         return graph.model()
 
     def _attention(self, state: str, layer: int) -> str:
         graph, name = self._graph, f"model.layers.{layer}.self_attn"
         heads, shared, size = self._config.num_attention_heads, self._config.num_key_value_heads, self._config.head_dim
-        queries = self._rotate(self._linear(state, f"{name}.q_proj"), heads)
-        keys = self._with_past(self._rotate(self._linear(state, f"{name}.k_proj"), shared), f"keys{layer}")
-        values = self._with_past(self._linear(state, f"{name}.v_proj", bits=8), f"values{layer}")
+        queries, keys, values = self._linear(state, f"{name}.q_proj", f"{name}.k_proj", f"{name}.v_proj")
+        queries = self._rotate(queries, heads)
+        keys = self._with_past(self._rotate(keys, shared), f"keys{layer}")
+        values = self._with_past(values, f"values{layer}")
         queries = graph.op("Transpose", graph.reshape(queries, -1, shared, heads // shared, size), perm=[1, 2, 0, 3])
         scores = graph.op("FusedMatMul", queries, keys, domain=CONTRIB, transB=1, alpha=size**-0.5)
         mixed = graph.op("MatMul", graph.op("Softmax", graph.op("Add", scores, self._bias), axis=-1), values)
         mixed = graph.reshape(graph.op("Transpose", mixed, perm=[2, 0, 1, 3]), -1, heads * size)
-        return self._linear(mixed, f"{name}.o_proj")
+        return self._linear(mixed, f"{name}.o_proj")[0]
 
     def _with_past(self, new: str, name: str) -> str:
         """The batch's keys or values after those of its past slots. The cache is half precision, and only read."""
@@ -84,9 +78,9 @@ class _Llama:
         return graph.op("Cast", both, to=TensorProto.FLOAT)
 
     def _mlp(self, state: str, name: str) -> str:
-        gate = self._graph.op("QuickGelu", self._linear(state, f"{name}.mlp.gate_proj"), domain=CONTRIB, alpha=1.0)
-        gated = self._graph.op("Mul", gate, self._linear(state, f"{name}.mlp.up_proj"))
-        return self._linear(gated, f"{name}.mlp.down_proj")
+        gate, up = self._linear(state, f"{name}.mlp.gate_proj", f"{name}.mlp.up_proj")
+        gated = self._graph.op("Mul", self._graph.op("QuickGelu", gate, domain=CONTRIB, alpha=1.0), up)
+        return self._linear(gated, f"{name}.mlp.down_proj")[0]
 
     def _rotate(self, state: str, heads: int) -> str:
         state = self._graph.reshape(state, 1, -1, heads * self._config.head_dim)
@@ -101,18 +95,17 @@ class _Llama:
         scale = self._graph.weight(self._checkpoint.weight(name))
         return self._graph.op("SimplifiedLayerNormalization", state, scale, epsilon=self._config.rms_norm_eps, axis=-1)
 
-    def _linear(self, state: str, name: str, bits: int = 0) -> str:
-        matrix, bits = self._checkpoint.weight(name), bits or self._bits
-        if (sizes := self._checkpoint.input_sizes.get(name)) is not None:
-            # Weights that meet large inputs are enlarged and those inputs shrunk, so rounding harms both less.
-            emphasis = (np.maximum(sizes / np.median(sizes), 0.1) ** EMPHASIS).astype(np.float32)
-            matrix, state = matrix * emphasis, self._graph.op("Mul", state, self._graph.weight(1 / emphasis))
-        packed = quantize(matrix, bits, BLOCK)
-        weights = [
-            self._graph.weight(packed.weights),
-            self._graph.weight(packed.scales),
-            self._graph.weight(packed.zero_points),
-        ]
-        shape = {"N": matrix.shape[0], "K": matrix.shape[1], "bits": bits, "block_size": BLOCK}
-        # Accuracy level 4 multiplies in int8.
-        return self._graph.op("MatMulNBits", state, *weights, domain=CONTRIB, accuracy_level=4, **shape)
+    def _linear(self, state: str, *names: str) -> list[str]:
+        """The outputs of layers that share an input, which is then rounded and multiplied only once."""
+        graph, matrices = self._graph, [self._checkpoint.weight(name) for name in names]
+        levels, scales = quantize(np.concatenate(matrices))
+        turn = rotation(len(levels))
+        state = graph.op("MatMul", graph.reshape(state, -1, len(turn)), graph.constant(turn))
+        state = graph.reshape(state, -1, len(levels))
+        largest = graph.op("ReduceMax", graph.op("Abs", state), graph.constant(np.array([1])))
+        sizes = graph.op("Max", largest, graph.constant(np.array(TINY, np.float32)))
+        step, zero = graph.constant(np.array(1 / 127, np.float32)), graph.constant(np.array(128, np.uint8))
+        rounded = graph.op("QuantizeLinear", graph.op("Div", state, sizes), step, zero)
+        factors = rounded, graph.weight(levels), step, graph.weight(scales), zero
+        product = graph.op("Mul", graph.op("MatMulIntegerToFloat", *factors, domain=CONTRIB), sizes)
+        return graph.split(product, [len(matrix) for matrix in matrices])

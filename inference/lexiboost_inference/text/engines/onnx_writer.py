@@ -34,9 +34,20 @@ class GraphWriter:
         return name
 
     def reshape(self, value: str, *shape: int) -> str:
-        name = f"shape{len(self._constants)}"
-        self._constants.append(numpy_helper.from_array(np.array(shape, np.int64), name))
-        return self.op("Reshape", value, name)
+        return self.op("Reshape", value, self.constant(np.array(shape, np.int64)))
+
+    def split(self, value: str, widths: list[int]) -> list[str]:
+        if len(widths) == 1:
+            return [value]
+        names = [f"{value}_{place}" for place in range(len(widths))]
+        self._nodes.append(helper.make_node("Split", [value, self.constant(np.array(widths))], names, axis=-1))
+        return names
+
+    def constant(self, array: NDArray[Any]) -> str:
+        """A small one, which stays in the graph's own file."""
+        name = f"constant{len(self._constants)}"
+        self._constants.append(numpy_helper.from_array(array, name))
+        return name
 
     def weight(self, array: NDArray[Any]) -> str:
         # Aligned to a page, so that ONNX Runtime can map it.

@@ -37,6 +37,7 @@ class Phrasebook:
     decline: str
     """It also points to help, because a cry for help is sometimes taken for an unsuitable message."""
     comfort: str
+    emergency: str
     asks_if_human: str
     """A regular expression, which `bot` answers."""
     bot: str
