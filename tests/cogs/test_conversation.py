@@ -119,7 +119,7 @@ async def test_many_new_words_go_in_a_menu(mia, tutor_says, bank):
 async def test_simpler_lowers_the_stretch_and_the_command_sets_it(mia, tutor, tutor_says):
     menu = (await mia.user.slash("stretch")).response
     await mia.user.select(menu, ["3"])
-    reply = await tutor_says("Do you frequently purchase vegetables?")
+    reply = await tutor_says("That sounds delightful! Which cuisine do you prefer?")
     simpler = (await mia.user.click(reply, label="Simpler")).response
     assert said(simpler.content) != said(reply.content)
     assert "up to 2 new words" in simpler.content

@@ -81,6 +81,9 @@ def example(model: Model, job: ExampleJob) -> Search[Sentence]:
         found = yield from together(search.run(brief, effort) for brief, effort in runs)
         drafts = [draft for run in found for draft in run]
     if not drafts:
+        # With hardly any known words, even a mild boost leads only to dead ends.
+        drafts = yield from search.run(ExampleBrief(model, job, 0, math.inf), LENIENT)
+    if not drafts:
         raise JobRefused("I could not make a sentence with that word. Please try another word.")
     merits = {
         draft.text: _merit(draft) - UNKNOWN_COST * len(clean.boost.tally(draft.text).unknown)

@@ -2,9 +2,10 @@ import pytest
 
 from lexiboost.errors import TutorError
 from lexiboost.tutor.entries import Misspelt
-from lexiboost.tutor.supply import Wishes
+from lexiboost.tutor.supply import Supply, Wishes
 from lexiboost.tutor.trouble import explain_trouble
 from lexiboost_inference.jobs.queue import NoWorker
+from lexiboost_inference.lexicon import Vocabulary
 
 EASY = "He went up the ladder to get the ball."
 HARD = "The custodian ascended the ladder."
@@ -41,10 +42,16 @@ async def test_hints_and_experiments_stay_clear_of_the_bank(text_worker, tutor, 
     assert await tutor.store.bank.find("en", "ladder", "medium") == [EASY]
 
 
-async def test_the_words_of_a_hint_count_as_known(text_worker, tutor, learner):
-    sentence = (await tutor.examples.write(learner, "bat", Wishes(sense="baseball"))).sentence
-    assert "baseball" in sentence.text
-    assert not sentence.unknown
+async def test_the_words_of_a_hint_count_as_known(text_worker, tutor):
+    jobs, vocabulary = [], Vocabulary("en", 500)
+
+    def ask(job):
+        jobs.append(job)
+        return tutor.queue.ask(job)
+
+    sentence = await Supply(tutor.store.bank, False).new(ask, "bat", vocabulary, [], Wishes(sense="Baseball"))
+    assert [one.knows("baseball") for one in (vocabulary, jobs[0].vocabulary)] == [False, True]
+    assert "baseball" not in sentence.unknown
 
 
 async def test_a_banned_sentence_is_not_written_again(text_worker, tutor, learner):
