@@ -9,10 +9,12 @@ import os
 import subprocess
 import tempfile
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from statistics import median
 from typing import Any
+from unittest.mock import patch
 
 import simcord
 
@@ -22,6 +24,8 @@ from lexiboost.hosting.runtime import open_tutor
 from lexiboost.settings import Settings
 from lexiboost.tutor import Tutor
 from lexiboost.tutor.gate import TERMINAL_LEARNER
+from lexiboost_inference.jobs.base import JobRefused
+from lexiboost_inference.jobs.text import ExampleJob
 from lexiboost_inference.lexicon import lexicon_for
 from tests.cogs.simulation import simulate, voice
 from tests.processes import LEXIBOOST
@@ -59,9 +63,25 @@ def run_in_terminal(command: str, arguments: list[Any]) -> str:
     return f"{time.perf_counter() - start:.1f}"
 
 
-def time_in_jobs(tutor: Tutor) -> float:
-    [waits] = tutor.queue.waits.collect()
-    return sum(sample.value for sample in waits.samples if sample.name.endswith("_sum"))
+@contextmanager
+def timing_jobs(tutor: Tutor) -> Iterator[list[float]]:
+    """The queue's own histogram will not do, because simcord stops the clock that it reads."""
+    ask, seconds = tutor.queue.ask, []
+
+    async def timed(*arguments: Any, **options: Any) -> Any:
+        start = time.perf_counter()
+        answer = await ask(*arguments, **options)
+        seconds.append(time.perf_counter() - start)
+        return answer
+
+    with patch.object(tutor.queue, "ask", timed):
+        yield seconds
+
+
+async def refused_job(tutor: Tutor, user: int) -> None:
+    """It carries the whole vocabulary, and the worker refuses it with no use of the model."""
+    with suppress(JobRefused):
+        await tutor.queue.ask(ExampleJob("", await tutor.words.vocabulary(await tutor.learners.get(user))))
 
 
 async def in_discord(tutor: Tutor, env: simcord.Env, mia: simcord.UserHandle, audio: bytes, words: list[str]) -> Cells:
@@ -69,6 +89,7 @@ async def in_discord(tutor: Tutor, env: simcord.Env, mia: simcord.UserHandle, au
     commands: dict[str, Callable[[int], Awaitable[Any]]] = {
         "/example": lambda at: mia.slash("example", word=words[at]),
         "/example, from the bank": lambda _: mia.slash("example", word="ladder"),
+        "A job's trip through the queue": lambda _: refused_job(tutor, mia.id),
         "A DM": lambda at: mia.send_dm(LINES[at]),
         "A voice message, with its reply": lambda _: mia.send_dm(**voice(env, mia.dm_channel, audio)),
         "/vocab add": lambda at: mia.slash("vocab add", words=words[at], status="known"),
@@ -79,10 +100,11 @@ async def in_discord(tutor: Tutor, env: simcord.Env, mia: simcord.UserHandle, au
     for name, command in commands.items():
         waits, own = [], []
         for attempt in range(TRIES):
-            start, in_jobs = time.perf_counter(), time_in_jobs(tutor)
-            await command(attempt)
+            start = time.perf_counter()
+            with timing_jobs(tutor) as in_jobs:
+                await command(attempt)
             waits.append(1000 * (time.perf_counter() - start))
-            own.append(waits[-1] - 1000 * (time_in_jobs(tutor) - in_jobs))
+            own.append(waits[-1] - 1000 * sum(in_jobs))
         outside = f" ({median(own):,.0f})" if own != waits else ""
         cells[name] = f"{waits[0]:,.0f}; {median(waits):,.0f}{outside}"
     return cells
