@@ -5,7 +5,6 @@ others. So inputs and weights are both rotated first, which shares such a value 
 """
 
 import math
-from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +18,8 @@ TINY = 1e-12
 def rotation(width: int) -> NDArray[np.float32]:
     """A Hadamard matrix, by which each block of a row of this width is multiplied."""
     size = math.gcd(width, ROTATED_BLOCK)
-    signs = reduce(np.kron, [np.array([[1, 1], [1, -1]])] * int(math.log2(size)), np.ones((1, 1)))
+    places = np.arange(size)
+    signs = (-1.0) ** np.bitwise_count(places[:, None] & places)
     return np.asarray(signs / math.sqrt(size), np.float32)
 
 
