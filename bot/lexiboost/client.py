@@ -61,7 +61,8 @@ async def _serve(settings: Settings, token: str) -> None:
         with _plain_errors():
             await bot.login(token)
             print(f"Invite the bot: {discord.utils.oauth_url(application.id, permissions=PERMISSIONS)}", flush=True)
-            await bot.connect()
+            # On Python 3.11 discord.py can lose a cancellation while it connects, so closing the bot ends it instead.
+            await asyncio.shield(bot.connect())
 
 
 async def _look_up(token: str) -> discord.AppInfo:
