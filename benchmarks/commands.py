@@ -23,10 +23,10 @@ from lexiboost.client import LexiboostBot
 from lexiboost.hosting.runtime import open_tutor
 from lexiboost.settings import Settings
 from lexiboost.tutor import Tutor
-from lexiboost.tutor.gate import TERMINAL_LEARNER
-from lexiboost_inference.jobs.base import JobRefused
-from lexiboost_inference.jobs.text import ExampleJob
-from lexiboost_inference.lexicon import lexicon_for
+from lexiboost.tutor.session import TERMINAL_LEARNER
+from lexiboost_jobs.base import JobRefused
+from lexiboost_jobs.text import ExampleJob
+from lexiboost_lexicon import lexicon_for
 from tests.cogs.simulation import simulate, voice
 from tests.processes import LEXIBOOST
 

@@ -17,16 +17,16 @@ import torch
 from transformers import AutoModelForCausalLM, LlamaConfig
 
 from benchmarks.text.harness import Row, print_table
-from lexiboost_inference.speech import network
-from lexiboost_inference.speech.audio import RATE
-from lexiboost_inference.speech.engine import Decoding, Engine, torch_graph
-from lexiboost_inference.speech.graphs import Listen, Step
-from lexiboost_inference.speech.window import SPARSE
-from lexiboost_inference.text.batching import Batcher
-from lexiboost_inference.text.beam import CANDIDATES
-from lexiboost_inference.text.engines.base import Query
-from lexiboost_inference.text.engines.torch_engine import engine_for
-from lexiboost_inference.text.scheduler import Scheduler, Search
+from lexiboost_inference.asr import network
+from lexiboost_inference.asr.audio import RATE
+from lexiboost_inference.asr.engine import Decoding, Engine, torch_graph
+from lexiboost_inference.asr.graphs import Listen, Step
+from lexiboost_inference.asr.window import SPARSE
+from lexiboost_inference.llm.batcher import Batcher
+from lexiboost_inference.llm.beam import CANDIDATES
+from lexiboost_inference.llm.engines.base import Query
+from lexiboost_inference.llm.engines.torch_engine import engine_for
+from lexiboost_inference.llm.scheduler import Scheduler, Search
 
 Shape = partial(LlamaConfig, hidden_size=4096, num_hidden_layers=32, num_attention_heads=32)
 SHAPES = {

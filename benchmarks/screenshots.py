@@ -20,7 +20,7 @@ from lexiboost.client import LexiboostBot
 from lexiboost.hosting.runtime import open_tutor
 from lexiboost.settings import Settings
 from lexiboost_cogs.views.markup import said
-from lexiboost_inference.lexicon import Vocabulary
+from lexiboost_lexicon import Vocabulary
 from tests.cogs.simulation import answers, controls, simulate, voice
 from tests.voices import speak
 

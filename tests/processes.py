@@ -8,7 +8,7 @@ import sys
 import time
 from contextlib import contextmanager
 
-from lexiboost_inference.jobs.queue import JobQueue
+from lexiboost_jobs.queue import JobQueue
 
 LEXIBOOST = [sys.executable, "-m", "lexiboost"]
 SMALLEST_MODELS = {

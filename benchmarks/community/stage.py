@@ -17,13 +17,13 @@ import psutil
 from lexiboost.hosting.runtime import open_tutor
 from lexiboost.settings import Settings
 from lexiboost.tutor import Tutor
-from lexiboost.tutor.gate import TooFast
-from lexiboost.tutor.trouble import MESSAGES
-from lexiboost_cogs.serving.reply import WAITING
+from lexiboost.tutor.error_messages import MESSAGES
+from lexiboost.tutor.session import TooFast
+from lexiboost_cogs.replies.reply import WAITING
 from lexiboost_cogs.views.conversation import HEARD
 from lexiboost_cogs.views.markup import escape
-from lexiboost_inference.jobs.queue import QueueFull
-from lexiboost_inference.lexicon import lexicon_for
+from lexiboost_jobs.queue import QueueFull
+from lexiboost_lexicon import lexicon_for
 from tests.bot.loopback_discord import TOKEN, LoopbackDiscord
 from tests.processes import SMALLEST_MODELS, eventually
 from tests.voices import speak

@@ -19,7 +19,7 @@ import typer
 from wordfreq import top_n_list
 
 from lexiboost.tutor.practice.hints import BLANK, hint_for, plan_hint
-from lexiboost_inference.lexicon import LEVELS, Vocabulary, mark
+from lexiboost_lexicon import LEVELS, Vocabulary, mark
 
 CANDIDATES = 40_000
 VOCABULARY = Vocabulary("en", LEVELS["A2"])

@@ -12,7 +12,7 @@ from lexiboost.hosting.tasks import in_background
 from lexiboost.tutor import Tutor
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.practice.schedule import NEW_WORDS_A_DAY
-from lexiboost_inference.lexicon import lexicon_for
+from lexiboost_lexicon import lexicon_for
 
 SIZES = (500, 50_000)
 SHOWINGS = 200

@@ -8,8 +8,8 @@ from tqdm import tqdm
 from benchmarks.speech.saved import Saved
 from benchmarks.speech.scoring import change, error_rate
 from benchmarks.speech.systems import PEER, PLAIN, PRODUCT, Systems
-from lexiboost_inference.speech.training.manifest import Clip, read_manifest
-from lexiboost_inference.speech.weights import SHIPPED
+from lexiboost_inference.asr.training.manifest import Clip, read_manifest
+from lexiboost_inference.asr.weights import SHIPPED
 
 MULTILINGUAL = {"openai-whisper", PEER, PLAIN, PRODUCT}
 

@@ -14,8 +14,8 @@ from wordfreq import zipf_frequency
 
 from benchmarks.speech.saved import Saved
 from benchmarks.speech.systems import PLAIN, PRODUCT, Systems
-from lexiboost_inference.speech.training.manifest import read_manifest
-from lexiboost_inference.speech.weights import SHIPPED
+from lexiboost_inference.asr.training.manifest import read_manifest
+from lexiboost_inference.asr.weights import SHIPPED
 from tests.voices import speak
 
 LONGEST_SENTENCE = 14

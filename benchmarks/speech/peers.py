@@ -4,10 +4,10 @@ import io
 from collections.abc import Callable
 from pathlib import Path
 
+from lexiboost_inference.asr.audio import decode, samples_of
+from lexiboost_inference.asr.network import MAX_TOKENS, Whisper
+from lexiboost_inference.asr.window import WINDOW_FRAMES
 from lexiboost_inference.models import converted, model_folder, usable_cores
-from lexiboost_inference.speech.audio import decode, samples_of
-from lexiboost_inference.speech.network import MAX_TOKENS, Whisper
-from lexiboost_inference.speech.window import WINDOW_FRAMES
 
 MODEL = "openai/whisper-small"
 OPENAI_NAMES = {

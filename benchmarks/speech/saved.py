@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 
-from lexiboost_inference.speech.training.manifest import Clip
+from lexiboost_inference.asr.training.manifest import Clip
 
 
 class Saved:

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from lexiboost_inference.speech.training.manifest import Clip
+from lexiboost_inference.asr.training.manifest import Clip
 
 RESAMPLES = 5000
 

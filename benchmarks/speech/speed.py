@@ -11,11 +11,11 @@ import numpy as np
 
 from benchmarks.speech.peers import MODEL, Transcribe, faster_whisper
 from benchmarks.speech.scoring import errors, words
-from lexiboost_inference.jobs.speech import TranscribeJob
+from lexiboost_inference.asr.audio import RATE, decode, samples_of
+from lexiboost_inference.asr.service import SpeechService
+from lexiboost_inference.asr.training.manifest import Clip, read_manifest
 from lexiboost_inference.models import usable_cores
-from lexiboost_inference.speech.audio import RATE, decode, samples_of
-from lexiboost_inference.speech.service import SpeechService
-from lexiboost_inference.speech.training.manifest import Clip, read_manifest
+from lexiboost_jobs.asr import TranscribeJob
 from tests.voices import encode
 
 LONG_SECONDS = 180

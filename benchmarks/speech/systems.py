@@ -5,16 +5,16 @@ from functools import cache, lru_cache, partial
 from pathlib import Path
 
 from benchmarks.speech.peers import MODEL, Transcribe, faster_whisper, openai_whisper
-from lexiboost_inference.speech.audio import decode
-from lexiboost_inference.speech.ctc import CtcScorer, greedy
-from lexiboost_inference.speech.engine import Engine, Heard
-from lexiboost_inference.speech.guide import Guide
-from lexiboost_inference.speech.guided import GuidedRecogniser
-from lexiboost_inference.speech.pauses import SpeechFinder
-from lexiboost_inference.speech.recogniser import Draft, Recogniser
-from lexiboost_inference.speech.search import Hypothesis, Search, Text
-from lexiboost_inference.speech.weights import Trained
-from lexiboost_inference.text.engines.base import Query
+from lexiboost_inference.asr.audio import decode
+from lexiboost_inference.asr.ctc import CtcScorer, greedy
+from lexiboost_inference.asr.engine import Engine, Heard
+from lexiboost_inference.asr.guide import Guide
+from lexiboost_inference.asr.guided import GuidedRecogniser
+from lexiboost_inference.asr.pauses import SpeechFinder
+from lexiboost_inference.asr.recogniser import Draft, Recogniser
+from lexiboost_inference.asr.search import Hypothesis, Search, Text
+from lexiboost_inference.asr.weights import Trained
+from lexiboost_inference.llm.engines.base import Query
 
 PEER, PRODUCT, PLAIN = "faster-whisper", "lexiboost", "plain"
 ABLATED_INSTRUCTIONS = {"a2": "", "a3": "You will be provided with a statement in quotes. Translate it into Japanese."}

@@ -11,9 +11,9 @@ from tqdm import tqdm
 from benchmarks.speech.saved import Saved
 from benchmarks.speech.scoring import error_rate, errors
 from benchmarks.speech.systems import Systems
-from lexiboost_inference.speech.ctc import CtcScorer, spell
-from lexiboost_inference.speech.training.manifest import Clip, read_manifest
-from lexiboost_inference.speech.weights import SHIPPED
+from lexiboost_inference.asr.ctc import CtcScorer, spell
+from lexiboost_inference.asr.training.manifest import Clip, read_manifest
+from lexiboost_inference.asr.weights import SHIPPED
 
 FOLDS = 4
 GRID = list(product((0, 0.1, 0.2, 0.3, 0.4), (0, 0.1, 0.2, 0.3, 0.4), (0, 0.5, 1, 1.5)))

@@ -9,9 +9,9 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.text.harness import HERE, Row, Run, dialogues, options, print_table, share, unknown_words
-from lexiboost_inference.jobs.text import ReplyJob, Turn
-from lexiboost_inference.lexicon import Vocabulary, lexicon_for
-from lexiboost_inference.text.prompts import phrasebook
+from lexiboost_inference.tasks.prompts import phrasebook
+from lexiboost_jobs.text import ReplyJob, Turn
+from lexiboost_lexicon import Vocabulary, lexicon_for
 
 TURNS = 20
 LEVELS = (500, 300, 1000, 3000)

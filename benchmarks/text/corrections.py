@@ -8,9 +8,9 @@ from pathlib import Path
 from rapidfuzz.distance import Levenshtein
 
 from benchmarks.text.harness import Row, Run, dialogues, options, print_table, share
-from lexiboost_inference.jobs.text import CheckJob
-from lexiboost_inference.lexicon import split_words
-from lexiboost_inference.lexicon.splitting import normalise
+from lexiboost_jobs.text import CheckJob
+from lexiboost_lexicon import split_words
+from lexiboost_lexicon.splitting import normalise
 
 
 def words(text: str, apostrophes: bool) -> list[str]:

@@ -7,10 +7,10 @@ from pathlib import Path
 from statistics import mean, median
 
 from benchmarks.text.harness import Row, Run, options, print_table, share, unknown_words, unseen_words
-from lexiboost_inference.jobs.text import ExampleJob
-from lexiboost_inference.lexicon import Vocabulary, mark, split_words
-from lexiboost_inference.text.paper import instructions, paper_example
-from lexiboost_inference.text.tokenizer import Message
+from lexiboost_inference.llm.tokenizer import Message
+from lexiboost_inference.tasks.paper import instructions, paper_example
+from lexiboost_jobs.text import ExampleJob
+from lexiboost_lexicon import Vocabulary, mark, split_words
 
 PAPER_WORDS = 500
 OURS, LISTED = "Lexiboost", "Word list in the prompt"

@@ -6,8 +6,8 @@ from functools import partial
 
 from benchmarks.text.examples import OURS, PAPER_WORDS
 from benchmarks.text.harness import Row, Run, options, print_table, share, unknown_words, unseen_words
-from lexiboost_inference.jobs.text import ExplainJob
-from lexiboost_inference.lexicon import Vocabulary
+from lexiboost_jobs.text import ExplainJob
+from lexiboost_lexicon import Vocabulary
 
 VOCABULARY = Vocabulary("en", PAPER_WORDS)
 

@@ -11,10 +11,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from lexiboost_inference.jobs.base import Job, JobRefused
-from lexiboost_inference.lexicon import Vocabulary, lexicon_for, mark
-from lexiboost_inference.text.dictionary import senses
-from lexiboost_inference.text.service import TextService
+from lexiboost_inference.tasks.service import TextService
+from lexiboost_jobs.base import Job, JobRefused
+from lexiboost_lexicon import Vocabulary, lexicon_for, mark
+from lexiboost_lexicon.dictionary import senses
 
 HERE = Path(__file__).parent
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"

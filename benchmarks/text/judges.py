@@ -7,8 +7,8 @@ import torch
 from transformers import AutoModelForCausalLM, AutoModelForMaskedLM, AutoTokenizer
 
 from benchmarks.text.harness import Row
-from lexiboost_inference.lexicon import Vocabulary, mark
 from lexiboost_inference.models import model_folder
+from lexiboost_lexicon import Vocabulary, mark
 
 GUESSES = 10
 

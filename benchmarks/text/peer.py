@@ -5,10 +5,10 @@ from typing import Any, Self
 import torch
 from transformers import AutoModelForCausalLM
 
-from lexiboost_inference.lexicon import Vocabulary
+from lexiboost_inference.llm.tokenizer import ChatTokenizer, Message
 from lexiboost_inference.models import model_folder
-from lexiboost_inference.text import paper
-from lexiboost_inference.text.tokenizer import ChatTokenizer, Message
+from lexiboost_inference.tasks import paper
+from lexiboost_lexicon import Vocabulary
 
 
 class Peer:

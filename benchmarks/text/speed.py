@@ -12,8 +12,8 @@ from typing import Any
 
 from benchmarks.text.conversation import TURNS, converse, unseen_lines
 from benchmarks.text.harness import Row, Run, options, print_table, unseen_words
-from lexiboost_inference.jobs.text import ExampleJob
-from lexiboost_inference.lexicon import Vocabulary
+from lexiboost_jobs.text import ExampleJob
+from lexiboost_lexicon import Vocabulary
 
 LEARNER = Vocabulary("en", 500)
 

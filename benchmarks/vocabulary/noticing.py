@@ -9,9 +9,9 @@ from pathlib import Path
 
 from benchmarks.practice.scratch import scratch_tutor
 from lexiboost.tutor import Tutor
-from lexiboost.tutor.evidence import lemmas_of
-from lexiboost.tutor.noticing import Noticing
-from lexiboost_inference.lexicon import lexicon_for
+from lexiboost.tutor.vocabulary.evidence import lemmas_of
+from lexiboost.tutor.vocabulary.usage import Noticing
+from lexiboost_lexicon import lexicon_for
 
 Line = dict[str, str]
 

@@ -5,8 +5,8 @@ import random
 from collections.abc import Callable
 from statistics import mean, median, quantiles
 
-from lexiboost.tutor.placement import PlacementTest
-from lexiboost_inference.lexicon import lexicon_for
+from lexiboost.tutor.vocabulary.placement import PlacementTest
+from lexiboost_lexicon import lexicon_for
 
 SIZES = (300, 1000, 3000, 10_000)
 FALSE_CLAIMS = 0.1

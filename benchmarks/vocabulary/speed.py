@@ -13,8 +13,8 @@ import zstandard
 from benchmarks.practice.scratch import scratch_tutor
 from lexiboost.tutor import Tutor
 from lexiboost.tutor.learners import Learner
-from lexiboost.vocabulary_files import MAX_FILE_BYTES, BadFile
-from lexiboost_inference.lexicon import lexicon_for, mark
+from lexiboost.tutor.vocabulary.files import MAX_FILE_BYTES, BadFile
+from lexiboost_lexicon import lexicon_for, mark
 
 SMALL, MEDIUM, LARGE = 500, 5000, 50_000
 SENTENCE = "The children gave up and went back to the harbour, because it didn't stop raining."

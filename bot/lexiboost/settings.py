@@ -19,9 +19,9 @@ from pydantic import (
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from lexiboost.errors import SetupError
-from lexiboost_inference.jobs.base import Device, Kind
-from lexiboost_inference.jobs.voice import voice_name
-from lexiboost_inference.lexicon import LEVELS, supported_languages
+from lexiboost_jobs.base import Device, Kind
+from lexiboost_jobs.tts import voice_name
+from lexiboost_lexicon import LEVELS, supported_languages
 
 
 def _split(value: Any) -> Any:

@@ -2,31 +2,31 @@
 
 from contextlib import AsyncExitStack
 
-from discord.ext import commands
+from discord.ext.commands import Bot
 
 from lexiboost.client import LexiboostBot
 from lexiboost.hosting.host import host_tutor
 from lexiboost.settings import load_settings
 from lexiboost.tutor import Tutor
-from lexiboost_cogs.conversation import Conversation
-from lexiboost_cogs.corrections import Corrections
-from lexiboost_cogs.direct_messages import DirectMessages
-from lexiboost_cogs.examples import Examples
-from lexiboost_cogs.help import Help
-from lexiboost_cogs.listening import Listening
-from lexiboost_cogs.owner import Owner
-from lexiboost_cogs.placement import Placement
-from lexiboost_cogs.privacy import Privacy
-from lexiboost_cogs.profile import Profile
-from lexiboost_cogs.progress import Progress
-from lexiboost_cogs.reading import Reading
-from lexiboost_cogs.reminders import Reminders
-from lexiboost_cogs.review import Review
-from lexiboost_cogs.serving.clicks import Clicks
-from lexiboost_cogs.serving.cog import TutorCog
-from lexiboost_cogs.serving.desk import Desk
-from lexiboost_cogs.vocabulary import Vocabulary
-from lexiboost_cogs.voice import Voice
+from lexiboost_cogs.commands.conversation import Conversation
+from lexiboost_cogs.commands.corrections import Corrections
+from lexiboost_cogs.commands.direct_messages import DirectMessages
+from lexiboost_cogs.commands.examples import Examples
+from lexiboost_cogs.commands.help import Help
+from lexiboost_cogs.commands.listening import Listening
+from lexiboost_cogs.commands.owner import Owner
+from lexiboost_cogs.commands.placement import Placement
+from lexiboost_cogs.commands.privacy import Privacy
+from lexiboost_cogs.commands.profile import Profile
+from lexiboost_cogs.commands.progress import Progress
+from lexiboost_cogs.commands.reading import Reading
+from lexiboost_cogs.commands.reminders import Reminders
+from lexiboost_cogs.commands.review import Review
+from lexiboost_cogs.commands.transcription import Voice
+from lexiboost_cogs.commands.vocabulary import Vocabulary
+from lexiboost_cogs.replies.cog import TutorCog
+from lexiboost_cogs.replies.components import Clicks
+from lexiboost_cogs.replies.dispatcher import Desk
 
 COGS: list[type[TutorCog]] = [
     Corrections,
@@ -51,7 +51,7 @@ NAMES_AS_A_GUEST = {"help": "lexiboost"}
 _loaded = AsyncExitStack()
 
 
-async def setup(bot: commands.Bot) -> None:
+async def setup(bot: Bot) -> None:
     tutor: Tutor | None = getattr(bot, "lexiboost_tutor", None)
     desk = Desk(bot, tutor or await _loaded.enter_async_context(host_tutor(load_settings())))
     _loaded.push_async_callback(desk.close)
@@ -65,5 +65,5 @@ async def setup(bot: commands.Bot) -> None:
     desk.commands.warn_of_unknown_names()
 
 
-async def teardown(bot: commands.Bot) -> None:
+async def teardown(bot: Bot) -> None:
     await _loaded.aclose()

@@ -1,1 +1,1 @@
-"""Models behind a queue: jobs for those who ask, and the workers that answer."""
+"""The models that the workers run."""

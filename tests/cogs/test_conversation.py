@@ -1,12 +1,12 @@
 import pytest
 
-from lexiboost.tutor.gate import MAX_WAITING
 from lexiboost.tutor.marked import MarkedText
-from lexiboost_cogs.serving.channel_reply import ChannelReply
-from lexiboost_cogs.serving.reply import is_draft
+from lexiboost.tutor.session import MAX_WAITING
+from lexiboost_cogs.replies.channel_reply import ChannelReply
+from lexiboost_cogs.replies.reply import is_draft
 from lexiboost_cogs.views.conversation import reply_screen
 from lexiboost_cogs.views.markup import BOLD, said, words_in
-from lexiboost_inference.lexicon import Vocabulary
+from lexiboost_lexicon import Vocabulary
 from tests.cogs.simulation import answers, controls, forward_of, post, upload, voice
 from tests.voices import speak
 

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from lexiboost.client import LexiboostBot
-from lexiboost_cogs.serving.reply import is_draft
+from lexiboost_cogs.replies.reply import is_draft
 from lexiboost_cogs.views.markup import said
 from lexiboost_storage.inbox import Unanswered
 from tests.cogs.simulation import answers, post, restart, voice

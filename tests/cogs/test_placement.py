@@ -1,6 +1,6 @@
-from lexiboost_cogs.help import SECTIONS
+from lexiboost_cogs.commands.help import SECTIONS
 from lexiboost_cogs.views.markup import BOLD, said, words_in
-from lexiboost_inference.lexicon import LEVELS, Vocabulary, mark
+from lexiboost_lexicon import LEVELS, Vocabulary, mark
 from tests.cogs.simulation import controls, restart
 
 

@@ -4,10 +4,10 @@ import time
 import pytest
 
 from lexiboost.tutor.practice.corrections import Correction
-from lexiboost_cogs.corrections import diff
-from lexiboost_cogs.reminders import LOOK_SECONDS
+from lexiboost_cogs.commands.corrections import diff
+from lexiboost_cogs.commands.reminders import LOOK_SECONDS
 from lexiboost_cogs.views.markup import UNDERLINE, said, words_in
-from lexiboost_inference.lexicon import lexicon_for
+from lexiboost_lexicon import lexicon_for
 from tests.cogs.simulation import answers, controls, restart
 
 RAIN = "I take my umbrella when it is cold."

@@ -1,9 +1,9 @@
 import pytest
 
-from lexiboost.tutor.words import PAGE_SIZE
-from lexiboost.vocabulary_files import MAX_FILE_BYTES
+from lexiboost.tutor.vocabulary.files import MAX_FILE_BYTES
+from lexiboost.tutor.vocabulary.words import PAGE_SIZE
 from lexiboost_cogs.views.markup import said
-from lexiboost_inference.lexicon import lexicon_for
+from lexiboost_lexicon import lexicon_for
 from tests.cogs.simulation import controls, restart
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from lexiboost.client import LexiboostBot
 from lexiboost_cogs.views.markup import UNDERLINE, said, words_in
-from lexiboost_inference.jobs.speech import MAX_AUDIO_BYTES, MAX_AUDIO_SECONDS, Transcript
+from lexiboost_jobs.asr import MAX_AUDIO_BYTES, MAX_AUDIO_SECONDS, Transcript
 from tests.cogs.simulation import answers, forward_of, post, upload, voice
 from tests.voices import RATE, encode, silence, speak, speech
 

@@ -27,7 +27,7 @@ def example(
     """Write a sentence for each word, in words that you know."""
 
     async def command(terminal: Terminal) -> None:
-        from lexiboost.tutor.supply import Wishes
+        from lexiboost.tutor.sentences import Wishes
 
         await terminal.borrow_vocabulary(level, top, words)
         wishes = Wishes(length, sense, method, boost)

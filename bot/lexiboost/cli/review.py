@@ -67,7 +67,7 @@ def remind(
 async def _go_through_cards(terminal: Terminal) -> bool:
     """False if the input ends first. No model is loaded for as long as there are prepared cards."""
     from lexiboost.hosting.tasks import in_background
-    from lexiboost_inference.jobs.queue import NoWorker
+    from lexiboost_jobs.queue import NoWorker
 
     tutor, learner = terminal.tutor, terminal.learner
     if sys.stdin.isatty():

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from lexiboost.tutor import Tutor
     from lexiboost.tutor.learners import Learner
     from lexiboost.tutor.marked import MarkedText
-    from lexiboost_inference.jobs.base import Kind
+    from lexiboost_jobs.base import Kind
 
 AsJson = Annotated[bool, typer.Option("--json", help="One line of JSON for each result.")]
 Level = Annotated[str | None, typer.Option(metavar="A1..C2", help="For this run, know the words of this level.")]
@@ -51,7 +51,7 @@ class Terminal:
     @contextmanager
     def attempt(self, subject: str = "") -> Iterator[None]:
         """One request. If it fails, say why and carry on, but end with status 1."""
-        from lexiboost.tutor.trouble import explain_trouble
+        from lexiboost.tutor.error_messages import explain_trouble
 
         self._asked = time.perf_counter()
         try:
@@ -75,8 +75,8 @@ class Terminal:
     async def borrow_vocabulary(self, level: str | None, top: int | None, words: Path | None) -> None:
         """Put the vocabulary that the options describe, if they describe one, in place of the stored one."""
         from lexiboost.tutor.learners import words_at
-        from lexiboost.vocabulary_files import read_vocabulary
-        from lexiboost_inference.lexicon import Vocabulary
+        from lexiboost.tutor.vocabulary.files import read_vocabulary
+        from lexiboost_lexicon import Vocabulary
         from lexiboost_storage.words import STATUSES
 
         if level is None and top is None and words is None:
@@ -92,7 +92,7 @@ class Terminal:
 
 def read_file(file: Path) -> bytes:
     """A vocabulary file, unless it is too big."""
-    from lexiboost.vocabulary_files import MAX_FILE_BYTES, check_file_size
+    from lexiboost.tutor.vocabulary.files import MAX_FILE_BYTES, check_file_size
 
     check_file_size(file.stat().st_size)
     with file.open("rb") as stream:  # A pipe has no size.
@@ -114,7 +114,7 @@ def in_terminal(
 
     from lexiboost.hosting.runtime import open_tutor, open_tutor_without_queue
     from lexiboost.settings import load_settings
-    from lexiboost.tutor.gate import TERMINAL_LEARNER
+    from lexiboost.tutor.session import TERMINAL_LEARNER
 
     async def run() -> bool:
         settings = load_settings().model_copy(update=changes)
@@ -130,7 +130,7 @@ def in_terminal(
 
 def start_logging(level: int) -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", datefmt="%F %T", stream=sys.stderr)
-    for package in ("lexiboost", "lexiboost_cogs", "lexiboost_inference"):
+    for package in ("lexiboost", "lexiboost_cogs", "lexiboost_inference", "lexiboost_jobs"):
         logging.getLogger(package).setLevel(level)
     # Docket logs a traceback for each retry while Redis is away, and discord.py warns of voice channels, unused here.
     logging.getLogger("docket").setLevel(logging.CRITICAL)

@@ -31,10 +31,10 @@ def train(
 ) -> None:
     """Train the guided speech recogniser on English recordings. If it is stopped, the same command resumes it."""
     from lexiboost.settings import load_settings
-    from lexiboost_inference.speech.guide import INSTRUCTION
-    from lexiboost_inference.speech.training import recipe
-    from lexiboost_inference.speech.training.manifest import ManifestError
-    from lexiboost_inference.speech.weights import Origin
+    from lexiboost_inference.asr.guide import INSTRUCTION
+    from lexiboost_inference.asr.training import recipe
+    from lexiboost_inference.asr.training.manifest import ManifestError
+    from lexiboost_inference.asr.weights import Origin
 
     settings = load_settings()
     task = INSTRUCTION if instruction is None else instruction

@@ -38,8 +38,8 @@ def transcribe(
 
 
 def _read_audio(file: Path) -> bytes:
-    from lexiboost.tutor.voice import check_audio_size
-    from lexiboost_inference.jobs.speech import MAX_AUDIO_BYTES
+    from lexiboost.tutor.speech import check_audio_size
+    from lexiboost_jobs.asr import MAX_AUDIO_BYTES
 
     check_audio_size(file.stat().st_size)
     with file.open("rb") as audio:

@@ -12,8 +12,8 @@ import typer
 from lexiboost.cli.terminal import AsJson, Terminal, asides, in_terminal, read_file
 
 if TYPE_CHECKING:
-    from lexiboost.tutor.transfer import ExportFormat
-    from lexiboost.tutor.words import Change
+    from lexiboost.tutor.vocabulary.import_export import ExportFormat
+    from lexiboost.tutor.vocabulary.words import Change
     from lexiboost_storage.words import Status
 
 Entries = Annotated[list[str], typer.Argument(metavar="WORD...")]

@@ -20,8 +20,8 @@ from lexiboost.hosting.redis_program import OLDEST_VERSION, choose_program
 from lexiboost.hosting.runtime import open_queue, open_store
 from lexiboost.hosting.servers import outside_url
 from lexiboost.settings import Settings
-from lexiboost_inference.jobs.base import Kind
 from lexiboost_inference.models import cache_folder
+from lexiboost_jobs.base import Kind
 
 GB = 10**9
 MEMORY_GB = 8

@@ -11,8 +11,8 @@ from redis.exceptions import RedisError
 
 from lexiboost.errors import SetupError
 from lexiboost.tutor import Tutor
-from lexiboost_inference.jobs.base import Kind
-from lexiboost_inference.jobs.queue import Load
+from lexiboost_jobs.base import Kind
+from lexiboost_jobs.queue import Load
 
 
 @dataclass(frozen=True, slots=True)

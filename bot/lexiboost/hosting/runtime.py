@@ -13,8 +13,8 @@ from lexiboost.hosting.supervisor import Supervisor
 from lexiboost.hosting.tasks import in_background
 from lexiboost.settings import Settings
 from lexiboost.tutor import Tutor
-from lexiboost_inference.jobs.base import Kind
-from lexiboost_inference.jobs.queue import JobQueue
+from lexiboost_jobs.base import Kind
+from lexiboost_jobs.queue import JobQueue
 from lexiboost_storage import NewerFormat, Store
 from lexiboost_storage.cipher import load_cipher
 

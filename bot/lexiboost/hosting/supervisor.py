@@ -14,8 +14,8 @@ from redis.exceptions import RedisError
 from lexiboost.errors import SetupError
 from lexiboost.hosting.tasks import in_background
 from lexiboost.settings import Settings
-from lexiboost_inference.jobs.base import Kind
-from lexiboost_inference.jobs.queue import JobQueue
+from lexiboost_jobs.base import Kind
+from lexiboost_jobs.queue import JobQueue
 
 DRAIN_SECONDS = 30
 LONGEST_PAUSE_SECONDS = 60

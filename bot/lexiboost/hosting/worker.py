@@ -12,8 +12,8 @@ from lexiboost.errors import SetupError
 from lexiboost.hosting.servers import redis_url
 from lexiboost.hosting.tasks import stop_signal
 from lexiboost.settings import Settings
-from lexiboost_inference.jobs.base import Kind, Service
-from lexiboost_inference.worker import serve
+from lexiboost_jobs.base import Kind, Service
+from lexiboost_jobs.worker import serve
 
 log = logging.getLogger(__name__)
 
@@ -39,11 +39,11 @@ def load_service(settings: Settings, kind: Kind) -> Service:
     try:
         # Imported here, so that each worker pays only for its own libraries.
         if kind == "text":
-            from lexiboost_inference.text.service import TextService
+            from lexiboost_inference.tasks.service import TextService
 
             return TextService(model, settings.device)
-        from lexiboost_inference.speech.service import SpeechService
-        from lexiboost_inference.voice.service import WithVoice
+        from lexiboost_inference.asr.service import SpeechService
+        from lexiboost_inference.tts.service import WithVoice
 
         return WithVoice(SpeechService(model, settings.device, weights=settings.speech_weights))
     except (OSError, ValueError) as error:

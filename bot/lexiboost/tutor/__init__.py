@@ -1,27 +1,27 @@
 """What the product does for a learner. Discord and the terminal both call this, and nothing below it."""
 
 from lexiboost.settings import Settings
-from lexiboost.tutor.chat import Chat
+from lexiboost.tutor.chat.conversation import Chat
 from lexiboost.tutor.examples import Examples
-from lexiboost.tutor.gate import Gate
 from lexiboost.tutor.learners import Learners
-from lexiboost.tutor.placement import Placement
 from lexiboost.tutor.practice.cards import CardWriter
 from lexiboost.tutor.practice.corrections import Corrections
 from lexiboost.tutor.practice.days import Days
 from lexiboost.tutor.practice.listening import Listening
-from lexiboost.tutor.practice.preparing import Preparer
+from lexiboost.tutor.practice.prefetch import Preparer
 from lexiboost.tutor.practice.progress import ProgressReports
 from lexiboost.tutor.practice.reading import Reading
 from lexiboost.tutor.practice.reminders import Reminders
 from lexiboost.tutor.practice.review import Review
 from lexiboost.tutor.practice.schedule import Schedule
-from lexiboost.tutor.supply import Supply
-from lexiboost.tutor.transfer import Transfer
-from lexiboost.tutor.voice import Voice
-from lexiboost.tutor.words import Words
-from lexiboost_inference.jobs.queue import JobQueue
-from lexiboost_inference.lexicon import lexicon_for
+from lexiboost.tutor.sentences import Supply
+from lexiboost.tutor.session import Gate
+from lexiboost.tutor.speech import Voice
+from lexiboost.tutor.vocabulary.import_export import Transfer
+from lexiboost.tutor.vocabulary.placement import Placement
+from lexiboost.tutor.vocabulary.words import Words
+from lexiboost_jobs.queue import JobQueue
+from lexiboost_lexicon import lexicon_for
 from lexiboost_storage import Store
 
 

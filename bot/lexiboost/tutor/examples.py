@@ -4,16 +4,16 @@ from dataclasses import dataclass
 from functools import partial
 
 from lexiboost.errors import TutorError
-from lexiboost.tutor.entries import read_entry
-from lexiboost.tutor.gate import Gate
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.marked import MarkedText
-from lexiboost.tutor.noticing import Noticing
-from lexiboost.tutor.supply import PLAIN, Supply, Wishes
-from lexiboost.tutor.words import Words
-from lexiboost_inference.jobs.queue import JobQueue, Listener
-from lexiboost_inference.jobs.text import ExplainJob
-from lexiboost_inference.lexicon import lexicon_for
+from lexiboost.tutor.sentences import PLAIN, Supply, Wishes
+from lexiboost.tutor.session import Gate
+from lexiboost.tutor.vocabulary.entries import read_entry
+from lexiboost.tutor.vocabulary.usage import Noticing
+from lexiboost.tutor.vocabulary.words import Words
+from lexiboost_jobs.queue import JobQueue, Listener
+from lexiboost_jobs.text import ExplainJob
+from lexiboost_lexicon import lexicon_for
 from lexiboost_storage import Store
 
 MAX_SENSE_LENGTH = 60

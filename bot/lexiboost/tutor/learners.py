@@ -5,8 +5,8 @@ from typing import Any
 
 from lexiboost.errors import TutorError
 from lexiboost.settings import Settings
-from lexiboost.tutor.gate import Gate
-from lexiboost_inference.lexicon import LEVELS, Vocabulary, supported_languages
+from lexiboost.tutor.session import Gate
+from lexiboost_lexicon import LEVELS, Vocabulary, supported_languages
 from lexiboost_storage import Store
 from lexiboost_storage.conversations import MAIN_SLOT
 

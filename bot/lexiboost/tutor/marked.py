@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from lexiboost_inference.lexicon import Mark, Vocabulary, mark
+from lexiboost_lexicon import Mark, Vocabulary, mark
 
 
 @dataclass(frozen=True, slots=True)

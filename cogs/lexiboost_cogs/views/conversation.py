@@ -16,7 +16,7 @@ from lexiboost_cogs.views.markup import (
     words_in,
 )
 from lexiboost_cogs.views.screen import Screen
-from lexiboost_inference.jobs.speech import Transcript
+from lexiboost_jobs.asr import Transcript
 
 HEARD = note("🎤 ")
 TRANSCRIPT_PAGE = MESSAGE_LIMIT - 150

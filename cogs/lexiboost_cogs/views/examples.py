@@ -7,11 +7,11 @@ from discord import ButtonStyle
 from lexiboost.tutor.examples import Example, Explanation
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.marked import MarkedText
-from lexiboost.tutor.supply import Wishes
+from lexiboost.tutor.sentences import Wishes
 from lexiboost_cogs.views.controls import ROW_WIDTH, Action, Control, button, menu
 from lexiboost_cogs.views.markup import bold, escape, marked, note
 from lexiboost_cogs.views.screen import Screen
-from lexiboost_inference.lexicon.lexicon import MAX_ENTRY_LENGTH
+from lexiboost_lexicon.lexicon import MAX_ENTRY_LENGTH
 
 SENSE = "Meaning you asked for: "
 

@@ -5,7 +5,7 @@ from lexiboost.tutor.practice.wording import counted
 from lexiboost_cogs.views.controls import Action, Control, button, menu
 from lexiboost_cogs.views.markup import note
 from lexiboost_cogs.views.screen import Screen
-from lexiboost_inference.lexicon import LEVELS
+from lexiboost_lexicon import LEVELS
 
 LEVEL_NAMES = dict(
     zip(

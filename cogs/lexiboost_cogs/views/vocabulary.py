@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from discord import ButtonStyle
 
 from lexiboost.tutor.learners import Learner
-from lexiboost.tutor.transfer import ImportReport
-from lexiboost.tutor.words import Change, Page, UsedPage
+from lexiboost.tutor.vocabulary.import_export import ImportReport
+from lexiboost.tutor.vocabulary.words import Change, Page, UsedPage
 from lexiboost_cogs.views.controls import MAX_OPTIONS, Action, button, menu
 from lexiboost_cogs.views.examples import word_controls
 from lexiboost_cogs.views.markup import HEADING, QUOTE, bold, escape, listed, note

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from lexiboost_inference.jobs.queue import NoWorker
+from lexiboost_jobs.queue import NoWorker
 from lexiboost_storage.conversations import Conversation, StoredTurn
 
 

@@ -1,11 +1,11 @@
 import pytest
 
 from lexiboost.errors import TutorError
-from lexiboost.tutor.entries import Misspelt
-from lexiboost.tutor.supply import Supply, Wishes
-from lexiboost.tutor.trouble import explain_trouble
-from lexiboost_inference.jobs.queue import NoWorker
-from lexiboost_inference.lexicon import Vocabulary
+from lexiboost.tutor.error_messages import explain_trouble
+from lexiboost.tutor.sentences import Supply, Wishes
+from lexiboost.tutor.vocabulary.entries import Misspelt
+from lexiboost_jobs.queue import NoWorker
+from lexiboost_lexicon import Vocabulary
 
 EASY = "He went up the ladder to get the ball."
 HARD = "The custodian ascended the ladder."

@@ -1,7 +1,7 @@
 import pytest
 
 from lexiboost.errors import TutorError
-from lexiboost_inference.lexicon import LEVELS
+from lexiboost_lexicon import LEVELS
 
 
 async def test_a_newcomer_has_a_level_and_leaves_no_trace(tutor, learner):

@@ -2,9 +2,9 @@ import io
 
 import pytest
 
-from lexiboost_inference.lexicon import lexicon_for
-from lexiboost_inference.text.service import TextService
-from lexiboost_inference.text.tokenizer import ChatTokenizer
+from lexiboost_inference.llm.tokenizer import ChatTokenizer
+from lexiboost_inference.tasks.service import TextService
+from lexiboost_lexicon import lexicon_for
 
 SMALLEST = "HuggingFaceTB/SmolLM2-135M-Instruct"
 INST_TEMPLATE = (
@@ -68,8 +68,8 @@ def llama2(tmp_path_factory):
 def _converted_apart(patch, folder, cache):
     """Keeps the tiny model's conversions out of the user's cache, and the real models' in it."""
     from lexiboost_inference import models
-    from lexiboost_inference.text import tokenizer
-    from lexiboost_inference.text.engines import onnx_engine
+    from lexiboost_inference.llm import tokenizer
+    from lexiboost_inference.llm.engines import onnx_engine
 
     def converted(model, form, convert):
         with pytest.MonkeyPatch.context() as local:

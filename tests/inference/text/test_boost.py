@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexiboost_inference.lexicon import Vocabulary, mark
-from lexiboost_inference.text.boost import WordBoost
+from lexiboost_inference.llm.boost import WordBoost
+from lexiboost_lexicon import Vocabulary, mark
 
 WORDS = {
     "en": "the went children don't friend's Tom 12 café naïve ladder weeknight car care careful well-known I".split(),  # noqa: SIM905

@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from lexiboost_inference.jobs.text import ReplyJob, Turn
-from lexiboost_inference.lexicon import Vocabulary, mark
-from lexiboost_inference.text import prompts
-from lexiboost_inference.text.history import LONGEST_TURN, History, Notes
+from lexiboost_inference.tasks import prompts
+from lexiboost_inference.tasks.history import LONGEST_TURN, History, Notes
+from lexiboost_jobs.text import ReplyJob, Turn
+from lexiboost_lexicon import Vocabulary, mark
 
 A1 = Vocabulary("en", 500)
 BOOK = prompts.phrasebook("en")

@@ -1,8 +1,8 @@
 import pytest
 
-from lexiboost_inference.jobs.text import CheckJob
-from lexiboost_inference.lexicon import lexicon_for
-from lexiboost_inference.text.corrections import apply, small_edits
+from lexiboost_inference.tasks.correct import apply, small_edits
+from lexiboost_jobs.text import CheckJob
+from lexiboost_lexicon import lexicon_for
 
 
 @pytest.mark.parametrize(

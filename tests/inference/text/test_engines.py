@@ -5,11 +5,11 @@ import pytest
 import torch
 from transformers import AutoConfig, AutoModelForCausalLM
 
-from lexiboost_inference.text.batching import Batcher
-from lexiboost_inference.text.engines import load_engine
-from lexiboost_inference.text.engines.base import Query
-from lexiboost_inference.text.engines.onnx_engine import OnnxEngine
-from lexiboost_inference.text.engines.torch_engine import TorchEngine, UncachedEngine, engine_for
+from lexiboost_inference.llm.batcher import Batcher
+from lexiboost_inference.llm.engines import load_engine
+from lexiboost_inference.llm.engines.base import Query
+from lexiboost_inference.llm.engines.onnx_engine import OnnxEngine
+from lexiboost_inference.llm.engines.torch_engine import TorchEngine, UncachedEngine, engine_for
 
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 SHARED = tuple(range(10, 70))

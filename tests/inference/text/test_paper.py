@@ -1,9 +1,9 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexiboost_inference.jobs.text import ExampleJob
-from lexiboost_inference.lexicon import Vocabulary, mark, split_words
-from lexiboost_inference.text.paper import LexicalBoost
+from lexiboost_inference.tasks.paper import LexicalBoost
+from lexiboost_jobs.text import ExampleJob
+from lexiboost_lexicon import Vocabulary, mark, split_words
 
 WORDS = ["the", "banana", "mañana", "ubiquitous", "an"]
 

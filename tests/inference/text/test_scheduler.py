@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexiboost_inference.text.batching import Batcher
-from lexiboost_inference.text.cache import Keep, PrefixCache
-from lexiboost_inference.text.engines.base import Prediction, Query
-from lexiboost_inference.text.scheduler import Scheduler, together
+from lexiboost_inference.llm.batcher import Batcher
+from lexiboost_inference.llm.cache import Keep, PrefixCache
+from lexiboost_inference.llm.engines.base import Prediction, Query
+from lexiboost_inference.llm.scheduler import Scheduler, together
 
 POISON = 666
 

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import pytest
 
-from lexiboost_inference.jobs.base import JobRefused
-from lexiboost_inference.jobs.text import CheckJob, ExampleJob, ExplainJob, ReplyJob, SimplifyJob, Turn
-from lexiboost_inference.lexicon import Vocabulary, mark, split_words, supported_languages
-from lexiboost_inference.text import prompts
-from lexiboost_inference.text.dictionary import senses
-from lexiboost_inference.text.engines.torch_engine import load_torch_engine
-from lexiboost_inference.text.service import TextService
+from lexiboost_inference.llm.engines.torch_engine import load_torch_engine
+from lexiboost_inference.tasks import prompts
+from lexiboost_inference.tasks.service import TextService
+from lexiboost_jobs.base import JobRefused
+from lexiboost_jobs.text import CheckJob, ExampleJob, ExplainJob, ReplyJob, SimplifyJob, Turn
+from lexiboost_lexicon import Vocabulary, mark, split_words, supported_languages
+from lexiboost_lexicon.dictionary import senses
 
 A1 = Vocabulary("en", 500)
 
@@ -30,7 +30,7 @@ async def test_each_example_in_a_batch_keeps_to_its_own_vocabulary(ask):
 
 async def test_on_the_gpu_code_a_batch_gives_what_each_job_gives_alone(monkeypatch):
     # Quantised engines round differently in each batch, so only floats can be held to this.
-    monkeypatch.setattr("lexiboost_inference.text.service.load_engine", load_torch_engine)
+    monkeypatch.setattr("lexiboost_inference.tasks.service.load_engine", load_torch_engine)
     service = TextService("HuggingFaceTB/SmolLM2-135M-Instruct", "cpu")
     jobs = [
         ExampleJob("happy", A1),
@@ -138,7 +138,7 @@ def test_the_dictionary_finds_forms_and_phrases():
 
 def test_a_converted_model_starts_without_torch(service):
     script = (
-        "import sys; from lexiboost_inference.text.service import TextService;"
+        "import sys; from lexiboost_inference.tasks.service import TextService;"
         "TextService('HuggingFaceTB/SmolLM2-135M-Instruct', 'cpu');"
         "assert not {'torch', 'transformers'} & set(sys.modules)"
     )

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from transformers import AutoTokenizer
 
+from lexiboost_inference.llm.tokenizer import ChatTokenizer, Message
 from lexiboost_inference.models import model_folder
-from lexiboost_inference.text.tokenizer import ChatTokenizer, Message
 
 CHAT = [Message("system", "Be kind."), Message("user", "Hi"), Message("assistant", "Hello!"), Message("user", "¿Qué?")]
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from rapidfuzz.distance import OSA
 
-from lexiboost_inference.lexicon import Lexicon
+from lexiboost_lexicon import Lexicon
 from lexiboost_storage.reviews import StoredCard
 
 Verdict = Literal["right", "accents", "form", "typo", "wrong"]

@@ -6,10 +6,10 @@ import secrets
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.marked import MarkedText
 from lexiboost.tutor.practice.hints import plan_hint
-from lexiboost.tutor.supply import Ask, Supply
-from lexiboost.tutor.words import Words
-from lexiboost_inference.jobs.base import JobRefused
-from lexiboost_inference.lexicon import Vocabulary
+from lexiboost.tutor.sentences import Ask, Supply
+from lexiboost.tutor.vocabulary.words import Words
+from lexiboost_jobs.base import JobRefused
+from lexiboost_lexicon import Vocabulary
 from lexiboost_storage import Store
 from lexiboost_storage.reviews import StoredCard
 

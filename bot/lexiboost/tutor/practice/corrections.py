@@ -8,10 +8,10 @@ import regex
 from rapidfuzz.distance import Levenshtein
 
 from lexiboost.errors import TutorError
-from lexiboost.tutor.gate import Gate
 from lexiboost.tutor.learners import Learner
-from lexiboost_inference.jobs.queue import JobQueue, Listener
-from lexiboost_inference.jobs.text import MAX_TEXT_LENGTH, CheckJob
+from lexiboost.tutor.session import Gate
+from lexiboost_jobs.queue import JobQueue, Listener
+from lexiboost_jobs.text import MAX_TEXT_LENGTH, CheckJob
 
 TOKEN = regex.compile(r"\w+(?:['’]\w+)*|\s+|\X")
 

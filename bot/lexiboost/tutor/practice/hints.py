@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import cache
 
-from lexiboost_inference.lexicon import Vocabulary, lexicon_for, split_words
+from lexiboost_lexicon import Vocabulary, lexicon_for, split_words
 
 BLANK = "_"
 COMMON_LEMMAS = 4000

@@ -3,10 +3,10 @@
 import regex
 
 from lexiboost.errors import TutorError
-from lexiboost.tutor.gate import Gate
 from lexiboost.tutor.learners import Learner
-from lexiboost_inference.jobs.queue import JobQueue, Listener
-from lexiboost_inference.jobs.voice import Audio, SpeakJob, spoken_length
+from lexiboost.tutor.session import Gate
+from lexiboost_jobs.queue import JobQueue, Listener
+from lexiboost_jobs.tts import Audio, SpeakJob, spoken_length
 
 MAX_SPOKEN_LENGTH = 2000
 # The voice would read out their names, and takes what stands between double brackets for phonemes.

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from itertools import accumulate, pairwise
 
-from lexiboost.tutor.gate import Gate
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.practice.days import Days
 from lexiboost.tutor.practice.schedule import Due, Schedule
 from lexiboost.tutor.practice.wording import counted
-from lexiboost.tutor.words import Words
-from lexiboost_inference.lexicon import LEVELS, Vocabulary
+from lexiboost.tutor.session import Gate
+from lexiboost.tutor.vocabulary.words import Words
+from lexiboost_lexicon import LEVELS, Vocabulary
 from lexiboost_storage import Store
 
 FEWEST_DAYS = 7

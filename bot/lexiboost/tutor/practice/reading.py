@@ -6,12 +6,12 @@ from collections import Counter
 from dataclasses import dataclass
 
 from lexiboost.errors import TutorError
-from lexiboost.tutor.gate import Gate
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.marked import MarkedText
-from lexiboost.tutor.words import Words
-from lexiboost_inference.lexicon import Vocabulary
-from lexiboost_inference.lexicon.marking import is_free
+from lexiboost.tutor.session import Gate
+from lexiboost.tutor.vocabulary.words import Words
+from lexiboost_lexicon import Vocabulary
+from lexiboost_lexicon.marking import is_free
 
 MAX_TEXT_LENGTH = 2_000_000
 """A long novel."""

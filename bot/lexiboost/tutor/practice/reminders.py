@@ -6,12 +6,12 @@ from datetime import UTC, datetime, time, timedelta
 from itertools import count
 
 from lexiboost.errors import TutorError
-from lexiboost.tutor.gate import TERMINAL_LEARNER, Gate
 from lexiboost.tutor.learners import Learner, Learners
 from lexiboost.tutor.practice.clock import date_at, moment_of, next_midnight, read_time, read_zone
 from lexiboost.tutor.practice.days import Days
 from lexiboost.tutor.practice.schedule import Schedule
 from lexiboost.tutor.practice.wording import counted
+from lexiboost.tutor.session import TERMINAL_LEARNER, Gate
 from lexiboost_storage import Store
 from lexiboost_storage.habits import Habit
 

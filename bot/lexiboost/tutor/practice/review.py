@@ -6,7 +6,6 @@ from functools import partial
 from fsrs import Rating
 
 from lexiboost.errors import TutorError
-from lexiboost.tutor.gate import Gate
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.marked import MarkedText
 from lexiboost.tutor.practice.answers import Verdict, judge
@@ -15,8 +14,9 @@ from lexiboost.tutor.practice.days import Days
 from lexiboost.tutor.practice.hints import BLANK, hint_for
 from lexiboost.tutor.practice.schedule import WINDOW, Schedule
 from lexiboost.tutor.practice.wording import in_days
-from lexiboost_inference.jobs.queue import JobQueue, Listener
-from lexiboost_inference.lexicon import Mark, lexicon_for
+from lexiboost.tutor.session import Gate
+from lexiboost_jobs.queue import JobQueue, Listener
+from lexiboost_lexicon import Mark, lexicon_for
 from lexiboost_storage import Store
 from lexiboost_storage.reviews import StoredCard
 

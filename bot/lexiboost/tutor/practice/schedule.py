@@ -13,8 +13,8 @@ from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.marked import MarkedText
 from lexiboost.tutor.practice.days import Days
 from lexiboost.tutor.practice.wording import counted, in_days
-from lexiboost.tutor.words import Words
-from lexiboost_inference.lexicon import Lexicon
+from lexiboost.tutor.vocabulary.words import Words
+from lexiboost_lexicon import Lexicon
 from lexiboost_storage import Store
 from lexiboost_storage.reviews import Plan, StoredCard
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from lexiboost.errors import TutorError
 from lexiboost.tutor.practice.corrections import Correction
-from lexiboost_inference.jobs.text import MAX_TEXT_LENGTH
+from lexiboost_jobs.text import MAX_TEXT_LENGTH
 
 TEXTS = st.text("ab é'.\n🙂", max_size=20)
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from lexiboost.tutor.practice.answers import judge
 from lexiboost.tutor.practice.hints import hint_for, plan_hint
-from lexiboost_inference.lexicon import Vocabulary, lexicon_for
+from lexiboost_lexicon import Vocabulary, lexicon_for
 from lexiboost_storage.reviews import StoredCard
 
 

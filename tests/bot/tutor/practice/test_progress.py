@@ -9,7 +9,7 @@ from PIL import Image
 from lexiboost.tutor.practice.chart import draw_chart
 from lexiboost.tutor.practice.progress import Band, Standing
 from lexiboost.tutor.practice.schedule import Due
-from lexiboost_inference.lexicon import lexicon_for
+from lexiboost_lexicon import lexicon_for
 
 
 async def test_words_are_counted_by_lemma_level_and_day(alone, ana, clock):

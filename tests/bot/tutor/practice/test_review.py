@@ -6,9 +6,9 @@ from lexiboost.hosting.host import host_tutor
 from lexiboost.hosting.runtime import open_tutor
 from lexiboost.tutor.practice.review import CardGone
 from lexiboost.tutor.practice.schedule import NEW_WORDS_A_DAY
-from lexiboost_inference.jobs.queue import NoWorker
-from lexiboost_inference.jobs.text import ReplyJob, Sentence
-from lexiboost_inference.lexicon import lexicon_for
+from lexiboost_jobs.queue import NoWorker
+from lexiboost_jobs.text import ReplyJob, Sentence
+from lexiboost_lexicon import lexicon_for
 from tests.processes import eventually
 
 

@@ -1,0 +1,37 @@
+"""What to tell a learner when something goes wrong."""
+
+import logging
+import traceback
+
+from redis.exceptions import RedisError
+
+from lexiboost.errors import TutorError
+from lexiboost_jobs.base import JobRefused
+from lexiboost_jobs.channel import JobFailed
+from lexiboost_jobs.queue import JobTimedOut, NoWorker, QueueFull
+from lexiboost_storage.erasure import RewriteFailed
+
+SOMETHING_WENT_WRONG = "Sorry, something went wrong. Please try again."
+MESSAGES: dict[type[Exception], str] = {
+    NoWorker: "I am not ready yet. Please try again in a minute.",
+    QueueFull: "I am very busy now. Please try again in a minute.",
+    JobTimedOut: "Sorry, that took too long. Please try again.",
+    JobFailed: SOMETHING_WENT_WRONG,
+    RedisError: "I have a problem right now. Your words are safe. Please try again in a minute.",
+    RewriteFailed: "I could not finish erasing your data. Please try again later.",
+}
+
+log = logging.getLogger(__name__)
+
+
+def explain_trouble(error: BaseException) -> str:
+    """A short, plain sentence for any error. One that is not expected is logged, without its text."""
+    if isinstance(error, TutorError | JobRefused):
+        return str(error)
+    for kind, message in MESSAGES.items():
+        if isinstance(error, kind):
+            log.warning("A request failed: %s", type(error).__name__)
+            return message
+    # An error's own text may quote the learner.
+    log.error("Unexpected %s\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
+    return SOMETHING_WENT_WRONG

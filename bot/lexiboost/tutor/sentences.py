@@ -1,0 +1,59 @@
+"""Where sentences come from: the bank, or a worker, whose good ones then go into the bank."""
+
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from lexiboost.tutor.marked import MarkedText
+from lexiboost_jobs.text import ExampleJob, Length, Method, Sentence
+from lexiboost_lexicon import Vocabulary, split_words
+from lexiboost_storage.sentences import Bank
+
+Ask = Callable[[ExampleJob], Awaitable[Sentence]]
+
+
+@dataclass(frozen=True, slots=True)
+class Wishes:
+    length: Length = "medium"
+    sense: str = ""
+    method: Method = "word"
+    boost: float | None = None
+
+    @property
+    def suit_everyone(self) -> bool:
+        """A hint is the learner's own text, and an experiment is no default, so neither may reach the bank."""
+        return not self.sense and self.method == "word" and self.boost is None
+
+
+PLAIN = Wishes()
+
+
+class Supply:
+    def __init__(self, bank: Bank, use_bank: bool) -> None:
+        self._bank = bank
+        self._use_bank = use_bank
+
+    async def banked(
+        self, word: str, vocabulary: Vocabulary, avoid: Sequence[str], wishes: Wishes = PLAIN
+    ) -> Iterator[MarkedText]:
+        """Those that hold no word which is unknown to this learner."""
+        texts = await self._bank.find(vocabulary.language, word, wishes.length) if self._banks(wishes) else []
+        fresh = (MarkedText.of(text, vocabulary, word) for text in texts if text not in avoid)
+        return (sentence for sentence in fresh if not sentence.unknown)
+
+    async def new(
+        self, ask: Ask, word: str, vocabulary: Vocabulary, avoid: Sequence[str], wishes: Wishes = PLAIN
+    ) -> MarkedText:
+        if wishes.sense:
+            # Whoever types a hint knows its words, and the bank of a river can hardly be shown without "river".
+            vocabulary = vocabulary.with_words(hinted.text for hinted in split_words(wishes.sense))
+        job = ExampleJob(word, vocabulary, wishes.method, wishes.boost, wishes.length, wishes.sense, tuple(avoid))
+        sentence = await ask(job)
+        # The search is not random, so it would write a banned sentence again for the next learner.
+        if await self._bank.is_banned(vocabulary.language, sentence.text) and sentence.text not in avoid:
+            return await self.new(ask, word, vocabulary, [*avoid, sentence.text], wishes)
+        if sentence.good and self._banks(wishes):
+            await self._bank.add(vocabulary.language, word, wishes.length, sentence.text)
+        return MarkedText.of(sentence.text, vocabulary, word)
+
+    def _banks(self, wishes: Wishes) -> bool:
+        return self._use_bank and wishes.suit_everyone

@@ -1,0 +1,41 @@
+"""Transcription."""
+
+from collections.abc import Awaitable, Callable
+
+from lexiboost.errors import TutorError
+from lexiboost.tutor.learners import Learner
+from lexiboost.tutor.session import Gate
+from lexiboost_jobs.asr import MAX_AUDIO_BYTES, MAX_AUDIO_SECONDS, TranscribeJob, Transcript
+from lexiboost_jobs.queue import JobQueue, Listener
+
+
+class Voice:
+    def __init__(self, queue: JobQueue, gate: Gate) -> None:
+        self._queue = queue
+        self._gate = gate
+
+    async def transcribe(
+        self,
+        learner: Learner,
+        audio: bytes | Callable[[], Awaitable[bytes]],
+        listener: Listener | None = None,
+        *,
+        language: str | None = None,
+    ) -> Transcript:
+        """The learner's language is expected; a `language` that is given is taken as certain.
+
+        Audio that must be downloaded is fetched in the learner's turn, so that a flood holds one file in memory.
+        """
+        async with self._gate.request(learner.id, "speech"):
+            data = audio if isinstance(audio, bytes) else await audio()
+            check_audio_size(len(data))
+            job = TranscribeJob(data, language or learner.language, detect_language=language is None)
+            return await self._queue.ask(job, listener)
+
+
+def check_audio_size(size: int, seconds: float | None = None) -> None:
+    """Refuse what is past the limits, before it is downloaded or read."""
+    if size > MAX_AUDIO_BYTES:
+        raise TutorError(f"That file is too big. I can take up to {MAX_AUDIO_BYTES // 2**20} MB.")
+    if seconds and seconds > MAX_AUDIO_SECONDS:
+        raise TutorError(f"That is too long. I can listen for up to {MAX_AUDIO_SECONDS // 60} minutes.")

@@ -1,0 +1,1 @@
+"""A learner's words: entering, placing, tracking, importing and exporting them."""

@@ -1,0 +1,31 @@
+"""Turning what a learner types into a word or short phrase of their language."""
+
+import asyncio
+import re
+
+from lexiboost.errors import TutorError
+from lexiboost_lexicon import lexicon_for
+from lexiboost_lexicon.lexicon import MAX_ENTRY_LENGTH, MAX_PHRASE_WORDS
+
+
+class Misspelt(TutorError):
+    def __init__(self, suggestions: list[str]) -> None:
+        advice = f"Do you mean: {', '.join(suggestions)}?" if suggestions else "Please check the spelling."
+        super().__init__(f"I do not know that word. {advice}")
+        self.suggestions = suggestions
+
+
+async def read_entry(typed: str, language: str) -> str:
+    """The entry in its stored form. It holds only words of the language."""
+    lexicon = lexicon_for(language)
+    entry = lexicon.normalise(re.sub(r"^[\W_]+|[\W_]+$", "", typed[: 10 * MAX_ENTRY_LENGTH]))
+    words = entry.split()
+    if not words:
+        raise TutorError("Please write a word.")
+    if len(entry) > MAX_ENTRY_LENGTH or len(words) > MAX_PHRASE_WORDS:
+        raise TutorError(f"That is too long. Please write one word, or up to {MAX_PHRASE_WORDS} that go together.")
+    for word in words:
+        if not lexicon.is_word(word):
+            suggestions = await asyncio.to_thread(lexicon.suggest, word)
+            raise Misspelt([" ".join(better if part == word else part for part in words) for better in suggestions])
+    return entry

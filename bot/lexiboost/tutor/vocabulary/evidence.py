@@ -1,0 +1,149 @@
+"""What one message shows about its writer's words: which they used, and which they asked about."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from lexiboost_lexicon import Lexicon, Word
+from lexiboost_lexicon.table import Kind, Tone
+
+Span = tuple[int, int]
+
+_LONGEST_TYPED = 700
+"""Characters. A longer message was most likely pasted."""
+_MOST_LINES = 5
+_COPIED_RUN = 4
+"""So many words in a row, if they were said before, are a copy."""
+_MOST_FOREIGN = 0.3
+_RAREST_RANK = 25_000
+_OFTEN_WRITTEN_ZIPF = 4.0
+_CHAT_SPELLINGS = frozenset({"cause", "id", "ill", "its", "lets", "wed", "yea"})
+"""Real words that, typed in a chat, more often stand for another: because, it's."""
+
+_NOT_OWN_WORDS = re.compile(
+    r"```.*?(?:```|\Z)|`[^`]*`|^>>>.*|^>[^\n]*|<[^<>\s]+>|:\w+:|(?<!\S)(?:[@#/]\S+|\S+?(?:://|@|\.(?:com|org|net)\b)\S*)"
+    r"|\"[^\"]*\"|“[^”]*”|„[^“]*“|«[^»]*»|(?<!\w)['‘][^'’\n]{1,40}['’](?!\w)",
+    re.DOTALL | re.MULTILINE,
+)
+_ASKED = r"[\"'“‘«„*\s]*(?P<word>[^\W\d_]+(?:['’ -][^\W\d_]+){0,3}?)[\"'”’»“*\s]*"
+_END = r"(?=[?.!,]|$)"
+_QUESTIONS = {
+    "en": (
+        r"what(?:'s| is| does| do| did)? (?:the word )?{} ?mean",
+        r"what (?:does it |do you )?means? (?:by |of )?(?:the word )?{}{end}",
+        r"(?:meaning|definition) of (?:the word )?{}{end}",
+        r"(?:don'?t|do not) (?:know|understand) the word {}{end}",
+        r"what(?:'s| is| are) (?:an? )?(?=[\"'“‘*]){}{end}",
+    ),
+    "de": (r"was (?:bedeutet|heißt|heisst) (?:das wort )?{}{end}",),
+    "es": (r"qu[eé] (?:significa|quiere decir) (?:la palabra )?{}{end}",),
+    "fr": (r"(?:que|qu'est-ce que) (?:veut dire|signifie) (?:le mot )?{}{end}", r"[cç]a veut dire quoi,? {}{end}"),
+    "it": (r"(?:cosa|che) (?:significa|vuol dire) (?:la parola )?{}{end}",),
+    "nl": (r"wat betekent (?:het woord )?{}{end}",),
+    "pt": (r"que (?:significa|quer dizer) (?:a palavra )?{}{end}",),
+}
+_ASKS = [
+    re.compile(r"\b" + question.format(_ASKED, end=_END), re.IGNORECASE)
+    for questions in _QUESTIONS.values()
+    for question in questions
+]
+_ASKS_BACK = re.compile(rf"(?:what(?:'s| is| are) (?:an? )?|¿)?{_ASKED}\?+", re.IGNORECASE)
+_POINTING_RANK = 150
+"""Words this common point at something (what does that mean?) and are not what is asked about."""
+
+
+@dataclass(frozen=True, slots=True)
+class Use:
+    form: str
+    lemma: str
+    weight: float
+    """Less than 1 where a slip of one letter could have made it."""
+
+
+def asked_about(text: str, lexicon: Lexicon, last_reply: str = "") -> list[str]:
+    """The words whose meaning the text asks for, in any language that learners write in here."""
+    text = text[:_LONGEST_TYPED].strip().replace("’", "'")
+    asked = [lexicon.normalise(match["word"]) for question in _ASKS for match in question.finditer(text)]
+    # "What is a harbour?" and "harbour?" ask for a meaning only if the tutor has just used the word.
+    if match := _ASKS_BACK.fullmatch(text):
+        echo = lexicon.normalise(match["word"])
+        asked += [echo] if lexicon.lemma(echo) in lemmas_of([last_reply], lexicon) else []
+    rare_enough = (word for word in asked if (lexicon.rank(word) or 0) > _POINTING_RANK or _is_phrasal(word, lexicon))
+    return [word for word in dict.fromkeys(rare_enough) if lexicon.is_word(word) and not lexicon.is_offensive(word)]
+
+
+def used_words(
+    text: str,
+    lexicon: Lexicon,
+    *,
+    spoken: bool = False,
+    doubtful: Collection[Span] = (),
+    copied_from: Iterable[str] = (),
+) -> list[Use]:
+    """The words that the writer surely meant and wrote themselves."""
+    if not spoken and (len(text) > _LONGEST_TYPED or text.count("\n") >= _MOST_LINES):
+        return []
+    shut_out = bytearray(len(text))
+    for start, end in (*doubtful, *(match.span() for match in _NOT_OWN_WORDS.finditer(text))):
+        shut_out[start:end] = b"\1" * len(shut_out[start:end])
+    words = [word for word in lexicon.split(text) if not any(shut_out[word.start : word.end])]
+    unsure = _copied(words, copied_from, lexicon) | _halves(words, lexicon)
+    own = (word for sentence in _sentences(words) if _is_in_language(sentence, lexicon) for word in sentence)
+    uses = (_use(word, lexicon, spoken) for word in own if word not in unsure)
+    return list({use.form: use for use in uses if use}.values())
+
+
+def lemmas_of(texts: Iterable[str], lexicon: Lexicon) -> set[str]:
+    return {lemma for text in texts for word in lexicon.split(text) for lemma in lexicon.lemmas(word.text)}
+
+
+def _use(word: Word, lexicon: Lexicon, spoken: bool) -> Use | None:
+    form = lexicon.stem(lexicon.normalise(word.text))
+    entry = lexicon.entry(form)
+    if not entry or not entry.rank or entry.rank > _RAREST_RANK or entry.commoner_abroad:
+        return None
+    if not spoken and form in _CHAT_SPELLINGS:
+        return None
+    if entry.kind >= Kind.NAME or entry.tone == Tone.OFFENSIVE or _may_be_name(word, entry.kind, entry.zipf, lexicon):
+        return None
+    slip = not spoken and entry.zipf < _OFTEN_WRITTEN_ZIPF and lexicon.likelier_spelling(form)
+    return Use(form, entry.lemmas[0], 0.5 if slip else 1)
+
+
+def _may_be_name(word: Word, kind: Kind, zipf: float, lexicon: Lexicon) -> bool:
+    """A capital inside a sentence makes a name of any word (Breaking Bad), except in German."""
+    if not word.text[0].isupper() or lexicon.rules.capitalises_nouns or len(word.text) == 1:
+        return False
+    return not word.opens_sentence or (kind == Kind.WORD_OR_NAME and zipf < _OFTEN_WRITTEN_ZIPF + 1)
+
+
+def _sentences(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
+    starts = [place for place, word in enumerate(words) if word.opens_sentence or not place]
+    return (words[start:end] for start, end in zip(starts, [*starts[1:], len(words)], strict=False))
+
+
+def _is_in_language(sentence: Sequence[Word], lexicon: Lexicon) -> bool:
+    plain = [word.text for word in sentence if word.opens_sentence or word.text.islower()]
+    foreign = sum(lexicon.is_foreign(word) or not lexicon.is_word(word) for word in plain if word.isalpha())
+    return foreign <= _MOST_FOREIGN * len(plain)
+
+
+def _copied(words: Sequence[Word], sources: Iterable[str], lexicon: Lexicon) -> set[Word]:
+    def runs(found: Sequence[Word]) -> list[tuple[str, ...]]:
+        spellings = [lexicon.normalise(word.text) for word in found]
+        return [tuple(spellings[start : start + _COPIED_RUN]) for start in range(len(found) - _COPIED_RUN + 1)]
+
+    said = {run for source in sources for run in runs(lexicon.split(source))}
+    return {word for start, run in enumerate(runs(words)) if run in said for word in words[start : start + _COPIED_RUN]}
+
+
+def _halves(words: Sequence[Word], lexicon: Lexicon) -> set[Word]:
+    """The parts of what may be one common word with a space in it: on line, may be."""
+    pairs = (pair for pair in pairwise(words) if pair[1].start == pair[0].end + 1)
+    return {half for pair in pairs if lexicon.zipf(pair[0].text + pair[1].text) >= _OFTEN_WRITTEN_ZIPF for half in pair}
+
+
+def _is_phrasal(words: str, lexicon: Lexicon) -> bool:
+    verb, _, particle = words.partition(" ")
+    return bool(lexicon.rank(verb)) and particle in lexicon.rules.particles

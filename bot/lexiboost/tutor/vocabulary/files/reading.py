@@ -1,0 +1,128 @@
+"""From the bytes of any vocabulary file to its words."""
+
+import io
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from lexiboost.tutor.vocabulary.files.cells import entries_of, is_too_long, plain_text
+from lexiboost.tutor.vocabulary.files.columns import cell_at, chosen_column, find_column
+from lexiboost.tutor.vocabulary.files.limits import BadFile, check_file_size, check_rows
+from lexiboost.tutor.vocabulary.files.rows import Document, Skip, Table
+from lexiboost_lexicon import Lexicon, lexicon_for
+from lexiboost_lexicon.vocabulary import Status
+
+_STRENGTH: dict[Status, int] = {"unknown": 0, "learning": 1, "known": 2}
+_LEAST_SHARE_OF_WORDS = 0.4
+_SHOWN_LENGTH = 40
+
+
+@dataclass(slots=True)
+class Reading:
+    format: str
+    column: str = ""
+    """The heading or the number of the column that was read, if there was a choice."""
+    words: dict[str, Status] = field(default_factory=dict)
+    skipped: dict[Skip, list[str]] = field(default_factory=dict)
+
+    def skip(self, reason: Skip, text: str) -> None:
+        self.skipped.setdefault(reason, []).append(_shown(text))
+
+    def take(self, word: str, status: Status) -> None:
+        if word in self.words:
+            self.skip(Skip.REPEATED, word)
+        self.words[word] = max(self.words.get(word, status), status, key=_STRENGTH.__getitem__)
+
+
+def read_vocabulary(data: bytes, language: str, status: Status | None = None, column: str | None = None) -> Reading:
+    """The format is told from the content, never from the file's name.
+
+    `status` is for words of which the file does not say, and is "known" unless given.
+    """
+    check_file_size(len(data))
+    lexicon = lexicon_for(language)
+    document = _open(data, lexicon)
+    check_rows(sum(len(table.rows) for table in document.tables))
+    # A deck that was exported without its schedule looks unstudied, and then only the learner can say.
+    verdicts = {row.verdict for table in document.tables for row in table.rows}
+    unstudied = status if verdicts == {Skip.NOT_STUDIED} else None
+    reading = Reading(document.format)
+    for table in sorted(document.tables, key=lambda table: -len(table.rows)):
+        place = table.column
+        if place is None:
+            place = chosen_column(table, column) if column else find_column(table, lexicon)
+        if table.column is None and not reading.column and any(len(row.cells) > 1 for row in table.rows):
+            reading.column = _shown(plain_text(cell_at(table.header, place))) or str(place + 1)
+        _read_column(reading, table, place, lexicon, {None: status or "known", Skip.NOT_STUDIED: unstudied})
+    if not reading.words:
+        raise BadFile(_why_empty(reading, lexicon))
+    return reading
+
+
+def _open(data: bytes, lexicon: Lexicon) -> Document:
+    # Each reader is imported when it is needed, because their libraries take longer to load than a list to read.
+    if data.startswith(b"PK\x03\x04"):
+        from lexiboost.tutor.vocabulary.files.archives import read_archive
+
+        return read_archive(data, lexicon.language)
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        from lexiboost.tutor.vocabulary.files.archives import read_workbook
+
+        return read_workbook(data, lexicon.language)
+    if data.startswith(b"SQLite format 3\0"):
+        from lexiboost.tutor.vocabulary.files.databases import read_database
+
+        return read_database(io.BytesIO(data), lexicon.language)
+    from lexiboost.tutor.vocabulary.files.text import read_text
+
+    return read_text(data, lexicon)
+
+
+def _read_column(
+    reading: Reading, table: Table, column: int, lexicon: Lexicon, defaults: dict[Status | Skip | None, Status | None]
+) -> None:
+    for heading in table.headings:
+        reading.skip(Skip.HEADING, heading)
+    found: defaultdict[Status | Skip, list[str]] = defaultdict(list)
+    taken: list[tuple[str, Status]] = []
+    for cells, verdict in table.rows:
+        cell = cell_at(cells, column)
+        verdict = defaults.get(verdict) or verdict
+        assert verdict is not None
+        entries = [lexicon.normalise(cell)] if table.exact and cell.strip() else entries_of(cell, lexicon)
+        if not entries:
+            found[Skip.NO_WORD].append(plain_text(" ".join(cells)))
+        for entry in entries:
+            if isinstance(verdict, Skip):
+                found[verdict].append(entry)
+            elif is_too_long(entry):
+                found[Skip.TOO_LONG].append(entry)
+            elif not lexicon.is_word(entry):
+                found[Skip.NOT_A_WORD].append(entry)
+            else:
+                taken.append((entry, verdict))
+    check_rows(len(reading.words) + len(taken))
+    # Any two languages share some spellings, so a list in another one would pass in part.
+    native = sum(not lexicon.is_foreign(entry) for entry, _ in taken)
+    tried = len(taken) + len(found[Skip.NOT_A_WORD])
+    if not table.exact and tried > 3 and native < _LEAST_SHARE_OF_WORDS * tried:
+        found[Skip.OTHER_LANGUAGE] += [entry for entry, _ in taken] + found.pop(Skip.NOT_A_WORD)
+        taken = []
+    for entry, status in taken:
+        reading.take(entry, status)
+    for reason, texts in found.items():
+        for text in texts:
+            reading.skip(Skip(reason), text)
+
+
+def _shown(text: str) -> str:
+    return "".join(filter(str.isprintable, text[:_SHOWN_LENGTH]))
+
+
+def _why_empty(reading: Reading, lexicon: Lexicon) -> str:
+    nothing = f"I found no {lexicon.rules.name} words to add."
+    reasons = sorted(reading.skipped, key=lambda reason: -len(reading.skipped[reason]))
+    if not reasons:
+        return f"{nothing} The file is empty."
+    if reasons == [Skip.NOT_STUDIED]:
+        return f"{nothing} You have not studied them yet. To add them anyway, say if they are known or to learn."
+    return f"{nothing} I skipped: {'; '.join(f'{reason} ({len(reading.skipped[reason]):,})' for reason in reasons)}."

@@ -1,0 +1,77 @@
+"""A learner's words as a CSV file or an Anki deck."""
+
+import csv
+import html
+import io
+import itertools
+import sqlite3
+import time
+import zlib
+from collections.abc import Sequence
+from contextlib import closing
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from lexiboost_lexicon import Vocabulary, lexicon_for, mark, split_words
+from lexiboost_lexicon.vocabulary import Status
+
+CSV_HEADER = ("word", "status", "language", "example")
+_NOTE_TYPE_ID = 1_873_402_219
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
+
+Exported = tuple[str, Status, Sequence[str]]
+"""A word, its status, and its example sentences with the newest last."""
+
+
+def write_csv(words: Sequence[Exported], language: str) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(CSV_HEADER)
+    for word, status, examples in words:
+        writer.writerow(map(_as_text, (word, status, language, examples[-1] if examples else "")))
+    # Excel needs the byte order mark to read accents.
+    return text.getvalue().encode("utf-8-sig")
+
+
+def write_anki_deck(words: Sequence[Exported], language: str) -> bytes:
+    """Importing a later export updates the same notes, because their ids follow from the word."""
+    import genanki
+
+    lexicon = lexicon_for(language)
+    note_type = genanki.Model(
+        _NOTE_TYPE_ID,
+        "Lexiboost word",
+        fields=[{"name": "Word"}, {"name": "Examples"}, {"name": "Meaning"}],
+        templates=[{"name": "Read", "qfmt": "<h1>{{Word}}</h1>", "afmt": "{{FrontSide}}<hr>{{Examples}}{{Meaning}}"}],
+        css=".card { font: 22px sans-serif; text-align: center; }",
+    )
+    name = f"Lexiboost::{lexicon.rules.name}"
+    deck = genanki.Deck(zlib.crc32(name.encode()), name)
+    for place, (word, status, examples) in enumerate(words):
+        sentences = "".join(f"<p>{_with_bold(sentence, word, language)}</p>" for sentence in examples)
+        fields = [html.escape(lexicon.written(word), quote=False), sentences, ""]
+        guid = genanki.guid_for("lexiboost", language, word)
+        deck.add_note(genanki.Note(note_type, fields, tags=[status], guid=guid, due=place))
+    # genanki's own write_to_file would leave a copy of the learner's words in the temporary folder.
+    package = io.BytesIO()
+    with closing(sqlite3.connect(":memory:")) as database, ZipFile(package, "w", ZIP_DEFLATED) as archive:
+        now = time.time()
+        genanki.Package(deck).write_to_db(database.cursor(), now, itertools.count(int(now * 1000)))
+        database.commit()
+        archive.writestr("collection.anki2", database.serialize())
+        archive.writestr("media", "{}")
+    return package.getvalue()
+
+
+def _as_text(cell: str) -> str:
+    """A spreadsheet would run a cell that starts as a formula does."""
+    return f"'{cell}" if cell.lstrip(" ").startswith(_FORMULA_STARTS) else cell
+
+
+def _with_bold(sentence: str, word: str, language: str) -> str:
+    knowing_all = Vocabulary(language).with_words(found.text for found in split_words(sentence))
+    pieces, position = [], 0
+    for found in mark(sentence, knowing_all, word):
+        if found.kind == "target":
+            pieces += [html.escape(sentence[position : found.start]), f"<b>{html.escape(found.word)}</b>"]
+            position = found.end
+    return "".join([*pieces, html.escape(sentence[position:])])

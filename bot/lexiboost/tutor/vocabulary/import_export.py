@@ -1,0 +1,151 @@
+"""Importing a file of words, undoing that, and exporting."""
+
+import asyncio
+import secrets
+import time
+from dataclasses import dataclass
+from typing import Literal
+
+from lexiboost.errors import TutorError
+from lexiboost.tutor.learners import Learner
+from lexiboost.tutor.session import Gate
+from lexiboost.tutor.vocabulary.files import (
+    Exported,
+    Reading,
+    Skip,
+    check_file_size,
+    read_vocabulary,
+    run_apart,
+    write_anki_deck,
+    write_csv,
+)
+from lexiboost.tutor.vocabulary.words import MAX_WORDS
+from lexiboost_storage import Store
+from lexiboost_storage.words import STATUSES, LastImport, Record, Status
+
+ExportFormat = Literal["csv", "anki"]
+
+_FILES_AT_ONCE = 2
+_ATTEMPTS = 3
+_EXAMPLES_ON_A_CARD = 3
+_CHUNK = 1000
+_KEPT_CHANGING = "Your words changed while I was working, so I did nothing. Please try again."
+
+
+@dataclass(frozen=True, slots=True)
+class ImportReport:
+    id: str | None
+    """What `undo` takes. None if the import changed nothing."""
+    format: str
+    column: str
+    """The heading or the number of the column that was read, if there was a choice."""
+    added: dict[Status, list[str]]
+    skipped: dict[Skip, list[str]]
+
+    def lines(self, examples: int = 3) -> list[str]:
+        """The report in plain words. The examples are text from the learner's file."""
+
+        def some(words: list[str]) -> str:
+            return ", ".join(filter(None, words[:examples])) + ("…" if len(words) > examples else "")
+
+        lines = [f"I read {self.format}" + (f', column "{self.column}".' if self.column else ".")]
+        lines += [f"Added as {status}: {len(words):,} ({some(words)})" for status, words in self.added.items()]
+        lines += [] if self.added else ["There was nothing new to add."]
+        return lines + [f"Skipped, {why}: {len(words):,} ({some(words)})" for why, words in self.skipped.items()]
+
+
+@dataclass(frozen=True, slots=True)
+class ExportedFile:
+    name: str
+    data: bytes
+    words: int
+
+
+class Transfer:
+    def __init__(self, store: Store, gate: Gate) -> None:
+        self._store = store
+        self._gate = gate
+        self._processes = asyncio.Semaphore(_FILES_AT_ONCE)
+
+    async def import_file(
+        self, learner: Learner, data: bytes, status: Status | None = None, column: str | None = None
+    ) -> ImportReport:
+        """All or nothing. `status` is for words of which the file does not say, and is "known" unless given."""
+        check_file_size(len(data))
+        async with self._gate.request(learner.id):
+            async with self._processes:
+                reading = await run_apart(read_vocabulary, data, learner.language, status, column)
+            for _ in range(_ATTEMPTS):
+                snapshot = await self._store.words.snapshot(learner.id, learner.language)
+                report, before = await asyncio.to_thread(_merge, reading, snapshot.records)
+                if len(snapshot.records) > MAX_WORDS:
+                    raise TutorError(f"That is too many words. Your list can hold {MAX_WORDS:,}. I added nothing.")
+                if not report.id or await self._store.words.replace(
+                    learner.id, learner.language, snapshot, LastImport(report.id, before)
+                ):
+                    return report
+        raise TutorError(_KEPT_CHANGING)
+
+    async def undo(self, learner: Learner, import_id: str | None = None) -> int:
+        """Take back the last import, and return the number of words. What the learner has changed since then stays."""
+        async with self._gate.request(learner.id):
+            for _ in range(_ATTEMPTS):
+                snapshot = await self._store.words.snapshot(learner.id, learner.language)
+                last = await self._store.words.last_import(learner.id, learner.language)
+                if last is None:
+                    raise TutorError("There is no import to undo.")
+                if import_id not in (None, last.id):
+                    raise TutorError("I can undo only your last import.")
+                count = await asyncio.to_thread(_revert, last, snapshot.records)
+                if await self._store.words.replace(learner.id, learner.language, snapshot, None):
+                    return count
+        raise TutorError(_KEPT_CHANGING)
+
+    async def export(self, learner: Learner, kind: ExportFormat = "csv", status: Status | None = None) -> ExportedFile:
+        """The words of one status. By default a CSV file has all, and a deck has those being learnt."""
+        statuses: tuple[Status, ...] = (status,) if status else STATUSES if kind == "csv" else ("learning",)
+        async with self._gate.request(learner.id):
+            lists = await self._store.words.all(learner.id, learner.language)
+            words = [word for listed in statuses for word in await self._with_examples(learner, lists[listed], listed)]
+            if not words:
+                which = {"known": "known words", "learning": "words to learn", "unknown": "unknown words"}
+                raise TutorError(f"You have no {which[statuses[0]] if len(statuses) == 1 else 'words'} on your list.")
+            async with self._processes:
+                data = await run_apart(write_csv if kind == "csv" else write_anki_deck, words, learner.language)
+        return ExportedFile(f"lexiboost-{learner.language}.{'csv' if kind == 'csv' else 'apkg'}", data, len(words))
+
+    async def _with_examples(self, learner: Learner, words: list[str], status: Status) -> list[Exported]:
+        exported: list[Exported] = []
+        for start in range(0, len(words), _CHUNK):
+            seen = await self._store.seen.get_many(learner.id, learner.language, words[start : start + _CHUNK])
+            exported += ((word, status, tuple(sentences[-_EXAMPLES_ON_A_CARD:])) for word, sentences in seen.items())
+        return exported
+
+
+def _merge(reading: Reading, records: dict[str, Record]) -> tuple[ImportReport, dict[str, Record | None]]:
+    """Put the file's words into `records`, and return what each was before."""
+    now = int(time.time())
+    imported = {status: Record(status, "import", now) for status in STATUSES}
+    added: dict[Status, list[str]] = {}
+    skipped = {reason: list(words) for reason, words in reading.skipped.items()}
+    before: dict[str, Record | None] = {}
+    for word, status in reading.words.items():
+        old = records.get(word)
+        if old and old.status == status:
+            skipped.setdefault(Skip.ALREADY_THERE, []).append(word)
+        elif old and old.origin == "learner":
+            skipped.setdefault(Skip.SET_BY_LEARNER, []).append(word)
+        else:
+            before[word], records[word] = old, imported[status]
+            added.setdefault(status, []).append(word)
+    return ImportReport(secrets.token_hex(6) if added else None, reading.format, reading.column, added, skipped), before
+
+
+def _revert(last: LastImport, records: dict[str, Record]) -> int:
+    untouched = [word for word in last.before if word in records and records[word].origin == "import"]
+    for word in untouched:
+        if old := last.before[word]:
+            records[word] = old
+        else:
+            del records[word]
+    return len(untouched)

@@ -1,0 +1,96 @@
+"""Learning a learner's words from what they do."""
+
+import asyncio
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from lexiboost.tutor.learners import Learner
+from lexiboost.tutor.vocabulary.evidence import Span, Use, asked_about, lemmas_of, used_words
+from lexiboost.tutor.vocabulary.words import Words
+from lexiboost_lexicon import Lexicon, lexicon_for
+from lexiboost_storage import Store
+from lexiboost_storage.conversations import StoredTurn
+
+_ECHOED_REPLIES = 2
+"""A word from so many of the tutor's last replies may only have been picked up."""
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """Where a turn's text came from."""
+
+    own: bool = True
+    """False for a forwarded message, or an audio file in which anyone may be speaking."""
+    spoken: bool = False
+    doubtful: Collection[Span] = ()
+    """The parts of a transcript that the recogniser is unsure of."""
+
+
+TYPED = Source()
+
+
+class Noticing:
+    """Call these inside the learner's turn at the gate. Neither changes what the learner has set themselves."""
+
+    def __init__(self, store: Store, words: Words) -> None:
+        self._store = store
+        self._words = words
+
+    async def asked(self, learner: Learner, word: str) -> None:
+        """A word that they ask about is one to learn, whatever their level says."""
+        lexicon = lexicon_for(learner.language)
+        if learner.borrowed_vocabulary or lexicon.is_name(word):
+            return
+        lemma = lexicon.lemma(word)
+        records = await self._store.words.records(learner.id, learner.language, [word, lemma])
+        if not any(record.set_by_learner for record in records.values()):
+            await self._store.uses.start_again(learner.id, learner.language, [lemma])
+            await self._store.words.put(learner.id, learner.language, [word], "learning", "question")
+
+    async def wrote(
+        self,
+        learner: Learner,
+        text: str,
+        earlier: Sequence[StoredTurn] = (),
+        message_id: str | None = None,
+        source: Source = TYPED,
+    ) -> list[str]:
+        """Take in one turn, which followed the `earlier` ones. Returns the words that have become known."""
+        if learner.borrowed_vocabulary or not source.own:
+            return []
+        lexicon = lexicon_for(learner.language)
+        replies = [turn.text for turn in earlier if turn.speaker == "tutor"]
+        asked = asked_about(text, lexicon, replies[-1] if replies else "")
+        for word in asked:
+            await self.asked(learner, word)
+        if any(lexicon.normalise(turn.text) == lexicon.normalise(text) for turn in earlier):
+            return []
+        uses = await self._uses(learner, text, replies, source, lexicon)
+        not_own = lemmas_of([*replies[-_ECHOED_REPLIES:], *asked], lexicon)
+        uses = [use for use in uses if use.lemma not in not_own]
+        weights = {use.lemma: use.weight for use in sorted(uses, key=lambda use: use.weight)}
+        in_use = set(await self._store.uses.count_turn(learner.id, learner.language, message_id, weights))
+        return await self._make_known(learner, [use for use in uses if use.lemma in in_use])
+
+    async def _uses(
+        self, learner: Learner, text: str, replies: list[str], source: Source, lexicon: Lexicon
+    ) -> list[Use]:
+        lemmas = await asyncio.to_thread(lemmas_of, [text], lexicon)
+        seen = await self._store.seen.get_many(learner.id, learner.language, sorted(lemmas))
+        shown = [*replies, *(sentence for sentences in seen.values() for sentence in sentences)]
+        return await asyncio.to_thread(
+            used_words, text, lexicon, spoken=source.spoken, doubtful=source.doubtful, copied_from=shown
+        )
+
+    async def _make_known(self, learner: Learner, uses: Sequence[Use]) -> list[str]:
+        vocabulary = await self._words.vocabulary(learner)
+        uses = [use for use in uses if not vocabulary.knows(use.form) or not vocabulary.knows(use.lemma)]
+        spellings = sorted({spelling for use in uses for spelling in (use.form, use.lemma)})
+        records = await self._store.words.records(learner.id, learner.language, spellings)
+        theirs = {word for word, record in records.items() if record.set_by_learner}
+        uses = [use for use in uses if theirs.isdisjoint((use.form, use.lemma))]
+        # A form has an entry of its own if they once asked about it.
+        known = {use.lemma for use in uses if not vocabulary.knows(use.lemma)} | {
+            use.form for use in uses
+        } & records.keys()
+        return await self._store.words.put(learner.id, learner.language, sorted(known), "known", "use")

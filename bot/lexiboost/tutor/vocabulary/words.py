@@ -1,0 +1,169 @@
+"""A learner's words."""
+
+import asyncio
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from itertools import islice
+
+from cachetools import LRUCache
+
+from lexiboost.errors import TutorError
+from lexiboost.tutor.learners import MAX_TOP, Learner
+from lexiboost.tutor.vocabulary.entries import Misspelt, read_entry
+from lexiboost_lexicon import Vocabulary, lexicon_for
+from lexiboost_storage import Store
+from lexiboost_storage.words import STATUSES, Status
+
+MAX_WORDS = 200_000
+MAX_TYPED_WORDS = 200
+CACHED_WORDS = 1_000_000
+PAGE_SIZE = 25
+"""As many as a Discord menu holds."""
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    words: list[str] = field(default_factory=list)
+    skipped: dict[str, list[str]] = field(default_factory=dict)
+    """What was not a word, each with its suggestions."""
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    words: list[str]
+    number: int
+    """From 0."""
+    pages: int
+    counts: dict[Status, int]
+
+
+@dataclass(frozen=True, slots=True)
+class UsedPage:
+    words: list[str]
+    number: int
+    pages: int
+    count: int
+
+
+class Words:
+    def __init__(self, store: Store) -> None:
+        self._words = store.words
+        self._uses = store.uses
+        self._cache: LRUCache[tuple[str, str], tuple[str, Vocabulary]] = LRUCache(CACHED_WORDS, getsizeof=_size)
+
+    async def vocabulary(self, learner: Learner) -> Vocabulary:
+        if learner.borrowed_vocabulary:
+            return learner.borrowed_vocabulary
+        revision = await self._words.revision(learner.id, learner.language)
+        if not revision:
+            return Vocabulary(learner.language, learner.top)
+        cached = self._cache.get((learner.id, learner.language))
+        if not cached or cached[0] != revision:
+            cached = (cached and await self._caught_up(learner, *cached)) or (revision, await self._read_all(learner))
+            self._cache[learner.id, learner.language] = cached
+        vocabulary = cached[1]
+        return vocabulary if vocabulary.top == learner.top else replace(vocabulary, top=learner.top)
+
+    async def add(self, learner: Learner, typed: str, status: Status = "known") -> Change:
+        """Give a status to one entry, or to several with commas between them."""
+        if sum((await self._words.counts(learner.id, learner.language)).values()) >= MAX_WORDS:
+            raise TutorError(f"Your list is full: it has {MAX_WORDS:,} words.")
+        change = await _read_entries(typed, learner.language)
+        await self._words.put(learner.id, learner.language, change.words, status)
+        return change
+
+    async def remove(self, learner: Learner, typed: str) -> Change:
+        """Stop counting entries as known or being learnt. Those that a level or another form covers become unknown."""
+        lexicon = lexicon_for(learner.language)
+        change = await _read_entries(typed, learner.language)
+        before = await self.vocabulary(learner)
+        listed = before.known | before.learning | before.unknown
+        # An imported entry need not be in the dictionary.
+        odd = [entry for entry in change.skipped if lexicon.normalise(entry) in listed]
+        words = [*change.words, *map(lexicon.normalise, odd)]
+        after = replace(before, known=before.known - {*words}, learning=before.learning - {*words})
+        covered = {word for word in words if after.knows(word) or word in before.unknown}
+        await self._words.put(learner.id, learner.language, covered, "unknown")
+        await self._words.put(learner.id, learner.language, {*words} - covered, None)
+        return Change(words, {entry: better for entry, better in change.skipped.items() if entry not in odd})
+
+    async def page(self, learner: Learner, status: Status, number: int = 0) -> Page:
+        counts = await self._words.counts(learner.id, learner.language)
+        pages = max(-(-counts[status] // PAGE_SIZE), 1)
+        number = min(max(number, 0), pages - 1)
+        words = await self._words.page(learner.id, learner.language, status, number * PAGE_SIZE, PAGE_SIZE)
+        return Page(words, number, pages, counts)
+
+    async def used_page(self, learner: Learner, number: int = 0) -> UsedPage:
+        """The words that the learner writes or says themselves, the most used first. The rest they only recognise."""
+        count = await self._uses.count(learner.id, learner.language)
+        pages = max(-(-count // PAGE_SIZE), 1)
+        number = min(max(number, 0), pages - 1)
+        words = await self._uses.page(learner.id, learner.language, number * PAGE_SIZE, PAGE_SIZE)
+        return UsedPage(words, number, pages, count)
+
+    async def to_sort(self, learner: Learner, count: int = 25) -> list[str]:
+        """The most frequent words that neither their level nor their lists have a say on."""
+        return await asyncio.to_thread(_unsorted, await self.vocabulary(learner), count)
+
+    async def sort(self, learner: Learner, shown: Collection[str], known: Collection[str]) -> None:
+        """Of the words shown, some are known, and the rest are not shown again."""
+        normalise = lexicon_for(learner.language).normalise
+        ticked = set(map(normalise, known))
+        await self._words.put(learner.id, learner.language, ticked, "known")
+        # Not as the learner's own word on them, or they could never be learnt by use or become words to learn.
+        await self._words.put(learner.id, learner.language, set(map(normalise, shown)) - ticked, "unknown", "question")
+
+    async def complete_listed(self, learner: Learner, prefix: str, limit: int = 25) -> list[str]:
+        """The learner's own entries that start this way."""
+        start = lexicon_for(learner.language).normalise(prefix)
+        return await self._words.starting_with(learner.id, learner.language, start, limit)
+
+    def complete(self, learner: Learner, prefix: str, limit: int = 25) -> list[str]:
+        """Words of the language that start this way."""
+        return lexicon_for(learner.language).complete(prefix, limit)
+
+    async def _read_all(self, learner: Learner) -> Vocabulary:
+        lists = await self._words.all(learner.id, learner.language)
+        return Vocabulary(learner.language, learner.top, *(frozenset(lists[status]) for status in STATUSES))
+
+    async def _caught_up(self, learner: Learner, revision: str, old: Vocabulary) -> tuple[str, Vocabulary] | None:
+        """Most changes are of a word or two, and need not cost a read of 50,000."""
+        if not (found := await self._words.changes(learner.id, learner.language, revision)):
+            return None
+        present, changes = found
+        lists = []
+        for status, words in zip(STATUSES, (old.known, old.learning, old.unknown), strict=True):
+            differing = {word for word, new in changes.items() if (new == status) != (word in words)}
+            lists.append(words ^ differing if differing else words)
+        return present, Vocabulary(old.language, old.top, *lists)
+
+
+async def _read_entries(typed: str, language: str) -> Change:
+    entries = [entry.strip() for entry in re.split(r"[,;\n\t]", typed) if entry.strip()]
+    if not entries:
+        raise TutorError("Please write a word.")
+    if len(entries) > MAX_TYPED_WORDS:
+        raise TutorError(f"That is more than {MAX_TYPED_WORDS} words. Please import them from a file.")
+    change = Change()
+    for entry in entries:
+        try:
+            if (word := await read_entry(entry, language)) not in change.words:
+                change.words.append(word)
+        except TutorError as error:
+            change.skipped[entry] = error.suggestions if isinstance(error, Misspelt) else []
+    return change
+
+
+def _unsorted(vocabulary: Vocabulary, count: int) -> list[str]:
+    lexicon = vocabulary.lexicon
+    beyond = (word for first in range(vocabulary.top + 1, MAX_TOP, 500) for word in lexicon.ranked(first, first + 499))
+    fresh = (word for word in beyond if not vocabulary.listed(word) and vocabulary.status(word) == "unknown")
+    fit = (word for word in fresh if not lexicon.is_sensitive(word) and not lexicon.is_name(word))
+    return [lexicon.written(word) for word in islice(fit, count)]
+
+
+def _size(cached: tuple[str, Vocabulary]) -> int:
+    _, vocabulary = cached
+    return 10 + len(vocabulary.known) + len(vocabulary.learning) + len(vocabulary.unknown)

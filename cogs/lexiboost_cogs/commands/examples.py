@@ -1,0 +1,129 @@
+"""`/example`, and the buttons on a sentence."""
+
+from functools import partial
+from typing import cast
+
+import discord
+from discord import app_commands
+
+from lexiboost.tutor.examples import MAX_SENSE_LENGTH, Example, Explanation
+from lexiboost.tutor.learners import Learner
+from lexiboost.tutor.sentences import PLAIN, Wishes
+from lexiboost.tutor.vocabulary.entries import Misspelt
+from lexiboost_cogs.replies.cog import Choices, Route, TutorCog, served
+from lexiboost_cogs.replies.dispatcher import Request
+from lexiboost_cogs.views import markup
+from lexiboost_cogs.views.controls import Action
+from lexiboost_cogs.views.examples import SENSE, example_screen, meaning_lines, meaning_screen, suggestion_screen
+from lexiboost_cogs.views.screen import Screen
+from lexiboost_jobs.text import Length
+from lexiboost_storage.words import Status
+
+MAX_SENTENCES = 5
+MAX_MEANINGS = 5
+
+
+class Examples(TutorCog, name="Lexiboost examples"):
+    @app_commands.command(description="See a word in a sentence that you can read")
+    @app_commands.describe(
+        word="A word, or a few that go together, like “give up”",
+        meaning="Which meaning you want, like “river” for “bank”",
+        length="How long the sentence is",
+        count="How many sentences you want",
+    )
+    @served(welcome=True)
+    async def example(
+        self,
+        request: Request,
+        word: str,
+        meaning: app_commands.Range[str, 1, MAX_SENSE_LENGTH] = "",
+        length: Length = "medium",
+        count: app_commands.Range[int, 1, MAX_SENTENCES] = 1,
+    ) -> None:
+        await self._show(request, word, Wishes(length, meaning.strip()), count)
+
+    @example.autocomplete("word")
+    async def _complete(self, interaction: discord.Interaction, typed: str) -> Choices:
+        async def find(learner: Learner) -> list[str]:
+            if typed.strip():
+                return self.tutor.words.complete(learner, typed)
+            return (await self.tutor.words.page(learner, "learning")).words
+
+        return await self.suggest(interaction, find)
+
+    @Route(Action.EXAMPLE)
+    async def _example_for(self, request: Request, word: str) -> None:
+        await self._show(request, word, PLAIN, 1)
+
+    @Route(Action.ANOTHER, in_place=True)
+    async def _another(self, request: Request, word: str, length: str, count: str) -> None:
+        sense = markup.noted(request.message.content, SENSE)
+        await self._show(request, word, Wishes(cast(Length, length), sense), int(count))
+
+    async def _show(self, request: Request, word: str, wishes: Wishes, count: int) -> None:
+        learner, reply = request.learner, request.reply
+        examples: list[Example] = []
+        try:
+            while len(examples) < count:
+                if ready := "\n".join(markup.marked(example.sentence) for example in examples):
+                    reply.draft(ready)
+                listener = partial(reply.listen, above=ready)
+                examples.append(await self.tutor.examples.write(learner, word, wishes, listener))
+        except Misspelt as error:
+            if not error.suggestions:
+                raise
+            await reply.show(suggestion_screen(learner, error.suggestions))
+        finally:
+            # Sentences that were made before a failure are still shown.
+            if examples:
+                await reply.show(
+                    example_screen(
+                        learner, examples, wishes, shareable=reply.has_audience, audible=self.has_voice(learner)
+                    )
+                )
+
+    @Route(Action.MEANING)
+    async def _meaning(self, request: Request, *target: str) -> None:
+        """Explain the target and the new words; with neither, the words being learnt."""
+        content = request.message.content
+        words = [*target, *markup.words_in(content, markup.UNDERLINE)] or markup.words_in(content, markup.ITALIC)
+        meanings: list[Explanation] = []
+        try:
+            for word in words[:MAX_MEANINGS]:
+                if ready := "\n".join(map(meaning_lines, meanings)):
+                    request.reply.draft(ready)
+                listener = partial(request.reply.listen, above=ready)
+                meanings.append(
+                    await self.tutor.examples.explain(request.learner, word, markup.said(content), listener)
+                )
+        finally:
+            if meanings:
+                await request.reply.show(
+                    meaning_screen(request.learner, meanings, audible=self.has_voice(request.learner))
+                )
+
+    @Route(Action.KNOW, in_place=True)
+    async def _know(self, request: Request, word: str) -> None:
+        await self._set_status(request, word, "known", f"You know {markup.bold(word)}.")
+
+    @Route(Action.LEARN, in_place=True)
+    async def _learn(self, request: Request, word: str) -> None:
+        await self._set_status(request, word, "learning", f"You are learning {markup.bold(word)}.")
+
+    async def _set_status(self, request: Request, word: str, status: Status, outcome: str) -> None:
+        await self.tutor.words.add(request.learner, word, status)
+        await request.confirm(outcome)
+
+    @Route(Action.SHARE, in_place=True)
+    async def _share(self, request: Request) -> None:
+        self.tutor.gate.count(request.learner.id)
+        sentences = map(markup.keep_only_bold, markup.body(request.message.content))
+        credit = markup.note(f"Shared by {request.interaction.user.mention}")
+        await request.reply.publish(Screen("\n".join([*sentences, credit])))
+        await request.confirm("Shared.")
+
+    @Route(Action.REPORT, in_place=True)
+    async def _report(self, request: Request) -> None:
+        for line in markup.body(request.message.content):
+            await self.tutor.examples.report(request.learner, markup.plain(line))
+        await request.confirm("Thank you. The owner of this bot will look at it.")

@@ -1,0 +1,26 @@
+"""The Listen button."""
+
+from lexiboost_cogs.replies.cog import Route, TutorCog
+from lexiboost_cogs.replies.dispatcher import Request
+from lexiboost_cogs.views.controls import Action, button
+from lexiboost_cogs.views.markup import QUOTE, escape, said
+from lexiboost_cogs.views.screen import Screen
+
+
+class Listening(TutorCog, name="Lexiboost listening"):
+    @Route(Action.LISTEN)
+    async def _listen(self, request: Request) -> None:
+        await self._speak(request, slow=False)
+
+    @Route(Action.SPEED, in_place=True)
+    async def _change_speed(self, request: Request, speed: str) -> None:
+        await self._speak(request, slow=speed == "slow")
+
+    async def _speak(self, request: Request, *, slow: bool) -> None:
+        learner, text = request.learner, said(request.message.content)
+        audio = await self.tutor.listening.speak(learner, text, slow, request.reply.listen)
+        other = ("Normal speed", "normal") if slow else ("Slower", "slow")
+        files = {"slow.mp3" if slow else "listen.mp3": audio.mp3}
+        await request.reply.show(
+            Screen(QUOTE + escape(text), [[button(other[0], Action.SPEED, learner, other[1])]], files)
+        )

@@ -1,0 +1,84 @@
+"""For the bot's owner: its health, blocked users and reported sentences."""
+
+import discord
+from discord import ButtonStyle, app_commands
+
+from lexiboost.errors import TutorError
+from lexiboost.hosting.monitoring import Health, check_health
+from lexiboost.tutor.practice.wording import counted
+from lexiboost_cogs.replies.cog import Route, TutorCog, served
+from lexiboost_cogs.replies.dispatcher import Request
+from lexiboost_cogs.replies.interaction_reply import InteractionReply
+from lexiboost_cogs.views.controls import Action, button
+from lexiboost_cogs.views.markup import QUOTE, escape, note, said
+from lexiboost_cogs.views.screen import Screen
+
+REPORTS_COUNTED = 100
+
+
+class Owner(TutorCog, name="Lexiboost owner"):
+    # With no default permissions, a server shows a command to its admins alone.
+    owner = app_commands.Group(
+        name="owner", description="For the owner of this bot", default_permissions=discord.Permissions.none()
+    )
+
+    @app_commands.command(description="For the owner of this bot: workers, queues and problems")
+    @app_commands.default_permissions()
+    async def status(self, interaction: discord.Interaction) -> None:
+        # It looks up no learner, because it must answer when Redis does not.
+        reply = InteractionReply(interaction)
+        async with self.desk.answering(reply):
+            await reply.acknowledge()
+            await self._check_owner(interaction.user)
+            await reply.show(_status_screen(await check_health(self.tutor), len(self.desk.bot.guilds)))
+
+    @owner.command(description="Stop someone from using this bot")
+    @served(for_anyone=True)
+    async def block(self, request: Request, user: discord.User) -> None:
+        await self._check_owner(request.interaction.user)
+        await self.tutor.store.community.set_blocked(str(user.id), True)
+        await request.reply.show(Screen(f"{user.mention} is blocked. They can still see and erase their data."))
+
+    @owner.command(description="Let someone use this bot again")
+    @served(for_anyone=True)
+    async def unblock(self, request: Request, user: discord.User) -> None:
+        await self._check_owner(request.interaction.user)
+        await self.tutor.store.community.set_blocked(str(user.id), False)
+        await request.reply.show(Screen(f"{user.mention} is not blocked any more."))
+
+    @owner.command(description="Look at the sentences that learners have reported")
+    @served(for_anyone=True)
+    async def reports(self, request: Request) -> None:
+        await self._check_owner(request.interaction.user)
+        await self._show_next_report(request)
+
+    @Route(Action.SETTLE, in_place=True, for_anyone=True)
+    async def _settle(self, request: Request, language: str, verdict: str) -> None:
+        await self._check_owner(request.interaction.user)
+        await self.tutor.store.bank.settle(language, said(request.message.content), ban=verdict == "ban")
+        await self._show_next_report(request)
+
+    async def _show_next_report(self, request: Request) -> None:
+        if not (reports := await self.tutor.store.bank.reported(REPORTS_COUNTED)):
+            await request.reply.show(Screen("No reported sentence is waiting."))
+            return
+        language, sentence = reports[0]
+        verdicts = [
+            button("Remove it", Action.SETTLE, request.learner, language, "ban", style=ButtonStyle.danger),
+            button("Keep it", Action.SETTLE, request.learner, language, "keep"),
+        ]
+        waiting = f"{len(reports)}{'+' if len(reports) == REPORTS_COUNTED else ''}"
+        heading = note(f"Reported sentence 1 of {waiting}. One that you remove is never served from the bank again.")
+        await request.reply.show(Screen(f"{heading}\n{QUOTE}{escape(sentence)}", [verdicts]))
+
+    async def _check_owner(self, user: discord.abc.User) -> None:
+        if not await self.desk.bot.is_owner(user):
+            raise TutorError("That is only for the owner of this bot.")
+
+
+def _status_screen(health: Health, servers: int) -> Screen:
+    lines = [f"⚠️ {problem}" for problem in health.problems] or ["✅ All is well."]
+    for kind, load in health.loads.items():
+        jobs = f"{load.running} running, {load.waiting} waiting"
+        lines.append(f"**{kind.capitalize()}:** {counted(load.workers, 'worker')}, {jobs}")
+    return Screen("\n".join([*lines, note(f"In {counted(servers, 'server')}")]))

@@ -1,0 +1,43 @@
+"""`/mydata` and `/forget`, which stay open to those who are blocked."""
+
+import asyncio
+import json
+
+from discord import ButtonStyle, app_commands
+
+from lexiboost_cogs.replies.cog import Route, TutorCog, served
+from lexiboost_cogs.replies.dispatcher import Request
+from lexiboost_cogs.views.controls import Action, button
+from lexiboost_cogs.views.screen import Screen
+
+
+class Privacy(TutorCog, name="Lexiboost privacy"):
+    @app_commands.command(description="Get a file with all that I keep about you")
+    @served(for_anyone=True)
+    async def mydata(self, request: Request) -> None:
+        if not (data := await self.tutor.learners.data(request.learner)):
+            await request.reply.show(Screen("I keep nothing about you."))
+            return
+        text = await asyncio.to_thread(json.dumps, data, ensure_ascii=False, indent=1)
+        await request.send_file("Here is all that I keep about you.", "my-data.json", text.encode())
+
+    @app_commands.command(description="Make me forget all about you")
+    @served(for_anyone=True)
+    async def forget(self, request: Request) -> None:
+        answers = [
+            button("Yes, forget me", Action.FORGET, request.learner, style=ButtonStyle.danger),
+            button("No", Action.CANCEL, request.learner),
+        ]
+        question = "I will forget your level, your words and our talk, in all languages. You cannot get them back."
+        await request.reply.show(Screen(f"{question}\nAre you sure?", [answers]))
+
+    @Route(Action.FORGET, in_place=True, for_anyone=True)
+    async def _forget(self, request: Request) -> None:
+        # A voice message that is still being heard would otherwise be stored after the erasure.
+        await self.desk.lines.take_turn(request.interaction.user.id)
+        await self.tutor.learners.forget(request.learner)
+        await request.reply.show(Screen("Done. I forgot all about you."))
+
+    @Route(Action.CANCEL, in_place=True, for_anyone=True)
+    async def _cancel(self, request: Request) -> None:
+        await request.reply.show(Screen("OK. I changed nothing."))

@@ -1,0 +1,75 @@
+"""The "Can I read this?" menu."""
+
+import discord
+from discord import ButtonStyle
+
+from lexiboost.tutor.learners import Learner
+from lexiboost.tutor.practice.reading import Readability
+from lexiboost.tutor.practice.wording import counted
+from lexiboost_cogs.replies.cog import Route, TutorCog
+from lexiboost_cogs.replies.contents import written_in
+from lexiboost_cogs.replies.dispatcher import Desk, Request
+from lexiboost_cogs.views.controls import Action, button
+from lexiboost_cogs.views.examples import word_controls
+from lexiboost_cogs.views.markup import ITALIC, UNDERLINE, Style, bar, escape, note, words_in
+from lexiboost_cogs.views.screen import Screen
+
+LIST_LENGTHS = {UNDERLINE: 1300, ITALIC: 300}
+"""The room in one message for new words, and for words being learnt."""
+
+
+class Reading(TutorCog, name="Lexiboost reading"):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.offer_message_menu("Can I read this?", self._measure)
+
+    async def _measure(self, request: Request, message: discord.Message) -> None:
+        readability = await self.tutor.reading.measure(request.learner, _all_text(message))
+        await request.reply.show(_reading_screen(request.learner, readability))
+        await self.desk.welcome(request.learner, request.reply)
+
+    @Route(Action.LEARN_ALL, in_place=True)
+    async def _learn_all(self, request: Request) -> None:
+        words = words_in(request.message.content, UNDERLINE)
+        change = await self.tutor.words.add(request.learner, ",".join(words), "learning")
+        await request.confirm(f"You are learning {counted(len(change.words), 'more word')}.")
+
+
+def _all_text(message: discord.Message) -> str:
+    parts: list[str | None] = [written_in(message)]
+    for embed in [*message.embeds, *(embed for snapshot in message.message_snapshots for embed in snapshot.embeds)]:
+        parts += [
+            embed.title,
+            embed.description,
+            *(part for field in embed.fields for part in (field.name, field.value)),
+        ]
+    if message.flags.components_v2:
+        items = discord.ui.LayoutView.from_message(message).walk_children()
+        parts += [item.content for item in items if isinstance(item, discord.ui.TextDisplay)]
+    return "\n".join(filter(None, parts))
+
+
+def _reading_screen(learner: Learner, readability: Readability) -> Screen:
+    lines = [
+        f"### {readability.advice}",
+        f"{bar(readability.percent // 10 / 10)} You know **{readability.percent}%** of the words.",
+    ]
+    new = _fitting(readability.unknown, UNDERLINE)
+    if new:
+        lines.append(f"New words: {_in_style(new, UNDERLINE)}")
+    if learning := _fitting(readability.learning, ITALIC):
+        lines.append(f"You are learning: {_in_style(learning, ITALIC)}")
+    if more := len(readability.unknown) - len(new):
+        lines.append(note(f"It has {counted(more, 'more new word')}. Add these first, then ask me again."))
+    label = "Learn this word" if len(new) == 1 else f"Learn these {len(new)} words"
+    learn = [button(label, Action.LEARN_ALL, learner, style=ButtonStyle.primary)] if new else []
+    return Screen("\n".join(lines), [word_controls(learner, new), learn])
+
+
+def _fitting(words: list[str], style: Style) -> list[str]:
+    room = LIST_LENGTHS[style]
+    return [word for word in words if (room := room - len(_in_style([word], style)) - 2) >= 0]
+
+
+def _in_style(words: list[str], style: Style) -> str:
+    return ", ".join(f"{style}{escape(word)}{style}" for word in words)

@@ -1,0 +1,102 @@
+"""`/remind`, and sending each day's reminders."""
+
+import asyncio
+import logging
+
+import discord
+from discord import ButtonStyle, app_commands
+from discord.ext import commands, tasks
+
+from lexiboost.tutor.error_messages import explain_trouble
+from lexiboost.tutor.learners import Learner
+from lexiboost.tutor.practice.clock import complete_zone
+from lexiboost.tutor.practice.reminders import Reminder, ReminderTime
+from lexiboost_cogs.replies.access import NotAllowed
+from lexiboost_cogs.replies.channel_reply import DMS_CLOSED, ChannelReply, open_private_reply
+from lexiboost_cogs.replies.cog import Choices, Route, TutorCog, choices, served
+from lexiboost_cogs.replies.dispatcher import Request
+from lexiboost_cogs.views.controls import Action, Control, button
+from lexiboost_cogs.views.markup import escape, note
+from lexiboost_cogs.views.screen import Screen
+
+LOOK_SECONDS = 30
+
+log = logging.getLogger(__name__)
+
+
+class Reminders(TutorCog, name="Lexiboost reminders"):
+    async def cog_load(self) -> None:
+        if self.desk.bot.is_ready():
+            await self.on_ready()
+
+    async def cog_unload(self) -> None:
+        self._send_due.cancel()
+
+    @commands.Cog.listener()
+    async def on_ready(self) -> None:
+        if not self._send_due.is_running() and self.desk.commands.is_enabled("remind"):
+            self._send_due.start()
+
+    @app_commands.command(description="Get one message from me each day, so that you do not forget")
+    @app_commands.describe(time="When, like 19:30 or 7 pm; or “off”", place="A big city near you, or a zone like UTC+2")
+    @served()
+    async def remind(self, request: Request, time: str = "", place: str = "") -> None:
+        learner, reminders = request.learner, self.tutor.reminders
+        current = await reminders.get(learner)
+        if time.strip().lower() == "off":
+            await self._stop(request)
+        elif not time and not (place and current):
+            await request.reply.show(self._setting_screen(learner, current))
+        else:
+            setting = await reminders.set(learner, time or (current.at if current else ""), place)
+            screen = self._setting_screen(learner, setting)
+            if request.reply.has_audience:
+                # It is better to hear now than never that a reminder cannot get through.
+                await (await open_private_reply(request.interaction.user)).show(screen)
+            await request.reply.show(screen)
+
+    @remind.autocomplete("place")
+    async def _complete(self, interaction: discord.Interaction, typed: str) -> Choices:
+        return choices(await asyncio.to_thread(complete_zone, typed))
+
+    @Route(Action.NO_REMINDER, in_place=True, for_anyone=True)
+    async def _stop(self, request: Request) -> None:
+        await self.tutor.reminders.stop(request.learner)
+        await request.reply.show(Screen("OK. I will not write to you each day."))
+
+    def _setting_screen(self, learner: Learner, setting: ReminderTime | None) -> Screen:
+        if not setting:
+            return Screen(
+                f"I can write to you each day. Tell me a time and a place with {self.desk.commands.typed_as('remind')}."
+            )
+        text = f"I will write to you each day at **{setting.at}** ({escape(setting.zone.replace('_', ' '))})."
+        upcoming = note(f"Next message: {discord.utils.format_dt(setting.next, 'R')}")
+        return Screen(f"{text}\n{upcoming}", [[_stop_button(learner)]])
+
+    @tasks.loop(seconds=LOOK_SECONDS)
+    async def _send_due(self) -> None:
+        try:
+            async for reminder in self.tutor.reminders.take_all():
+                await self._send(reminder)
+        except Exception as error:
+            # The loop would end for good on an error.
+            explain_trouble(error)
+
+    async def _send(self, reminder: Reminder) -> None:
+        learner = reminder.learner
+        label, action = ("Review", Action.REVIEW) if reminder.due else ("Talk with me", Action.CHAT)
+        buttons = [button(label, action, learner, style=ButtonStyle.primary), _stop_button(learner)]
+        try:
+            user = await self.desk.bot.fetch_user(int(learner.id))
+            await self.desk.access.check(user, None)
+            await ChannelReply(user).show(Screen(reminder.text, [buttons]))
+        except NotAllowed:
+            return
+        except discord.HTTPException as error:
+            log.warning("A reminder could not be delivered: %s", error.code)
+            if error.code in DMS_CLOSED:
+                await self.tutor.reminders.stop(learner)
+
+
+def _stop_button(learner: Learner) -> Control:
+    return button("Stop these messages", Action.NO_REMINDER, learner)

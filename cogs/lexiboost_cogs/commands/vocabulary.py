@@ -1,0 +1,163 @@
+"""`/vocab`."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from typing import cast
+
+import discord
+from discord import ButtonStyle, app_commands
+
+from lexiboost.errors import TutorError
+from lexiboost.tutor.learners import Learner
+from lexiboost.tutor.practice.wording import counted
+from lexiboost.tutor.vocabulary.files import check_file_size
+from lexiboost.tutor.vocabulary.import_export import ExportFormat
+from lexiboost_cogs.replies.cog import Choices, Route, TutorCog, served
+from lexiboost_cogs.replies.contents import download
+from lexiboost_cogs.replies.dispatcher import Request
+from lexiboost_cogs.views.controls import MAX_FORM_LENGTH, MAX_OPTIONS, Action, CustomId, button, text_form
+from lexiboost_cogs.views.markup import said
+from lexiboost_cogs.views.screen import DONE, Screen
+from lexiboost_cogs.views.vocabulary import (
+    BETWEEN,
+    STATUS_LABELS,
+    USED,
+    change_screen,
+    import_screen,
+    list_screen,
+    ticked,
+    ticking_screen,
+)
+from lexiboost_storage.words import Status
+
+STATUS_CHOICES = [app_commands.Choice[str](name=label, value=status) for status, label in STATUS_LABELS.items()]
+WORDS = "One word, or many with commas between them"
+
+
+class Vocabulary(TutorCog, name="Lexiboost vocabulary"):
+    vocab = app_commands.Group(name="vocab", description="Your own words")
+
+    @vocab.command(description="Tell me words that you know, or want to learn")
+    @app_commands.describe(words=WORDS, status="Which list they go on. If you do not say: I know")
+    @app_commands.choices(status=STATUS_CHOICES)
+    @served(welcome=True)
+    async def add(self, request: Request, words: str, status: str = "known") -> None:
+        change = await self.tutor.words.add(request.learner, words, cast(Status, status))
+        await request.reply.show(change_screen(change, cast(Status, status)))
+
+    @vocab.command(description="Take words off your lists")
+    @app_commands.describe(words=WORDS)
+    @served(welcome=True)
+    async def remove(self, request: Request, words: str) -> None:
+        await request.reply.show(change_screen(await self.tutor.words.remove(request.learner, words), None))
+
+    @add.autocomplete("words")
+    async def _complete_any(self, interaction: discord.Interaction, typed: str) -> Choices:
+        async def find(learner: Learner, start: str) -> list[str]:
+            return self.tutor.words.complete(learner, start) if start else []
+
+        return await self._complete_last(interaction, typed, find)
+
+    @remove.autocomplete("words")
+    async def _complete_listed(self, interaction: discord.Interaction, typed: str) -> Choices:
+        return await self._complete_last(interaction, typed, self.tutor.words.complete_listed)
+
+    async def _complete_last(
+        self, interaction: discord.Interaction, typed: str, find: Callable[[Learner, str], Awaitable[list[str]]]
+    ) -> Choices:
+        """Complete what follows the last comma, and keep what is before it."""
+        before, comma, last = typed.rpartition(",")
+
+        async def whole(learner: Learner) -> list[str]:
+            return [f"{before}{comma} {word}".strip() for word in await find(learner, last.strip())]
+
+        return await self.suggest(interaction, whole)
+
+    @vocab.command(name="list", description="See your words")
+    @served(welcome=True)
+    async def list_words(self, request: Request) -> None:
+        await self._show_page(request)
+
+    @Route(Action.LIST, in_place=True)
+    async def _show_list(self, request: Request, shelf: str) -> None:
+        await self._show_page(request, shelf)
+
+    @Route(Action.PAGE, in_place=True)
+    async def _show_page(self, request: Request, shelf: str = "", number: str = "0") -> None:
+        learner, words = request.learner, self.tutor.words
+        used = await words.used_page(learner, int(number))
+        sizes = await self.tutor.store.words.counts(learner.id, learner.language)
+        counts: dict[str, int] = dict([*sizes.items(), (USED, used.count)])
+        shelf = shelf or ("learning" if counts["learning"] else "known")
+        page = used if shelf == USED else await words.page(learner, cast(Status, shelf), int(number))
+        await request.reply.show(list_screen(learner, shelf, page, counts))
+
+    @vocab.command(description="Tell me quickly which of the next most common words you know")
+    @served(welcome=True)
+    async def sort(self, request: Request) -> None:
+        await self._show_unsorted(request, "These are the most common words that are not on your lists.")
+
+    @Route(Action.SORT, in_place=True)
+    async def _sort(self, request: Request, *places: str) -> None:
+        shown = said(request.message.content).split(BETWEEN)
+        known = [word for place, word in enumerate(shown) if place in ticked(places)]
+        await self.tutor.words.sort(request.learner, shown, known)
+        await self._show_unsorted(request, f"{DONE}You know {counted(len(known), 'more word')}. Stop when you like.")
+
+    async def _show_unsorted(self, request: Request, small_print: str) -> None:
+        if not (words := await self.tutor.words.to_sort(request.learner, MAX_OPTIONS)):
+            raise TutorError("I have no more words to ask about.")
+        await request.reply.show(ticking_screen(request.learner, words, small_print, Action.SORT, offer_all=True))
+
+    @vocab.command(name="import", description="Add words from a file: a list, a spreadsheet, Anki and more")
+    @app_commands.describe(
+        file="Your file of words. Leave it out to paste a list",
+        status="Which list they go on, if the file does not say",
+        column="The heading or number of the column to read, if I took the wrong one",
+    )
+    @app_commands.choices(status=STATUS_CHOICES)
+    @served(welcome=True)
+    async def import_words(
+        self, request: Request, file: discord.Attachment | None = None, status: str = "", column: str = ""
+    ) -> None:
+        if file:
+            check_file_size(file.size)
+            await self._import(request, await download(file), status, column)
+        else:
+            paste = button("Paste my words", Action.PASTE, request.learner, status, style=ButtonStyle.primary)
+            await request.reply.show(
+                Screen("Send this command again with a file, or paste your words here.", [[paste]])
+            )
+
+    @Route(Action.PASTE, opens_form=True)
+    def _paste(self, message: discord.Message, custom_id: CustomId) -> discord.ui.Modal:
+        return text_form(replace(custom_id, action=Action.PASTED), "Add words", "Your words", MAX_FORM_LENGTH)
+
+    @Route(Action.PASTED, in_place=True)
+    async def _pasted(self, request: Request, status: str, text: str) -> None:
+        await self._import(request, text.encode(), status)
+
+    async def _import(self, request: Request, data: bytes, status: str, column: str = "") -> None:
+        report = await self.tutor.transfer.import_file(
+            request.learner, data, cast(Status, status) or None, column or None
+        )
+        await request.reply.show(import_screen(request.learner, report))
+
+    @Route(Action.UNDO, in_place=True)
+    async def _undo(self, request: Request, import_id: str) -> None:
+        count = await self.tutor.transfer.undo(request.learner, import_id)
+        await request.reply.show(Screen(f"I took back that import: {counted(count, 'word')}."))
+
+    @vocab.command(description="Get your words as a file")
+    @app_commands.describe(kind="A spreadsheet, or cards for Anki", status="Only one of your lists")
+    @app_commands.choices(
+        kind=[
+            app_commands.Choice(name="Spreadsheet (CSV)", value="csv"),
+            app_commands.Choice(name="Anki", value="anki"),
+        ],
+        status=STATUS_CHOICES,
+    )
+    @served()
+    async def export(self, request: Request, kind: str = "csv", status: str = "") -> None:
+        file = await self.tutor.transfer.export(request.learner, cast(ExportFormat, kind), cast(Status, status) or None)
+        await request.send_file(f"Here is your file. It has {counted(file.words, 'word')}.", file.name, file.data)

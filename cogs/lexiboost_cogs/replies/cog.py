@@ -1,0 +1,93 @@
+"""What a capability's cog is made of."""
+
+import functools
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from dataclasses import dataclass
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+from redis.exceptions import RedisError
+
+from lexiboost.tutor.learners import Learner
+from lexiboost_cogs.replies.command_list import Command
+from lexiboost_cogs.replies.dispatcher import Desk, Request
+from lexiboost_cogs.views.controls import MAX_OPTIONS, Action
+
+Choices = list[app_commands.Choice[str]]
+
+
+class TutorCog(commands.Cog):
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+        self.tutor = desk.tutor
+        # discord.py would fail the whole cog over one name that the host has, so `CommandList` adds these.
+        self.offers: list[Command] = list(self.get_app_commands())
+        self.__cog_app_commands__ = []
+
+    def has_voice(self, learner: Learner) -> bool:
+        return self.tutor.listening.has_voice(learner.language)
+
+    def offer_message_menu(self, name: str, handle: Callable[[Request, discord.Message], Awaitable[None]]) -> None:
+        async def callback(interaction: discord.Interaction, message: discord.Message) -> None:
+            await self.desk.serve(interaction, lambda request: handle(request, message))
+
+        # discord.py takes a function with a class in its name for a method.
+        callback.__qualname__ = callback.__name__
+        self.offers.append(app_commands.ContextMenu(name=name, callback=callback))
+
+    async def suggest(
+        self, interaction: discord.Interaction, find: Callable[[Learner], Awaitable[Iterable[str]]]
+    ) -> Choices:
+        try:
+            return choices(await find(await self.tutor.learners.get(interaction.user.id)))
+        except RedisError:
+            return []
+
+
+def choices(values: Iterable[str]) -> Choices:
+    return [app_commands.Choice(name=value, value=value) for value in values if 0 < len(value) <= 100][:MAX_OPTIONS]
+
+
+Cog = TypeVar("Cog", bound=TutorCog)
+Options = ParamSpec("Options")
+Handler = TypeVar("Handler", bound=Callable[..., Any])
+
+
+def served(
+    *, welcome: bool = False, for_anyone: bool = False
+) -> Callable[
+    [Callable[Concatenate[Cog, Request, Options], Awaitable[None]]],
+    Callable[Concatenate[Cog, discord.Interaction, Options], Coroutine[Any, Any, None]],
+]:
+    """Have a slash command take a `Request`. `for_anyone` lets in even those who are blocked."""
+
+    def decorate(command: Callable[..., Awaitable[None]]) -> Callable[..., Coroutine[Any, Any, None]]:
+        @functools.wraps(command)
+        async def callback(cog: TutorCog, interaction: discord.Interaction, /, **options: Any) -> None:
+            async def handle(request: Request) -> None:
+                await command(cog, request, **options)
+                if welcome:
+                    await cog.desk.welcome(request.learner, request.reply)
+
+            await cog.desk.serve(interaction, handle, for_anyone=for_anyone)
+
+        return callback
+
+    return decorate
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    action: Action
+    in_place: bool = False
+    """The answer replaces the message that was clicked."""
+    for_anyone: bool = False
+    opens_form: bool = False
+    """The handler is given the clicked message and the custom id, and returns a form at once."""
+
+    def __call__(self, handler: Handler) -> Handler:
+        """Make a method the handler of an action. It is given the request, then the control's arguments."""
+        handler.route = self  # type: ignore[attr-defined]
+        return handler

@@ -1,0 +1,50 @@
+"""Takes each click, choice and form to its handler."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import Any
+
+import discord
+from discord.ext import commands
+
+from lexiboost_cogs.replies.cog import Route, TutorCog
+from lexiboost_cogs.replies.dispatcher import Desk
+from lexiboost_cogs.views.controls import CustomId, submitted
+
+
+class Clicks(commands.Cog, name="Lexiboost clicks"):
+    def __init__(self, desk: Desk, cogs: Iterable[TutorCog]) -> None:
+        self._desk = desk
+        self._handlers: dict[str, tuple[Route, Callable[..., Any]]] = {
+            method.route.action: (method.route, method)
+            for cog in cogs
+            for _, method in inspect.getmembers(cog, inspect.ismethod)
+            if hasattr(method, "route")
+        }
+
+    @commands.Cog.listener()
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if custom_id := CustomId.read(interaction.custom_id or ""):
+            # Only a first response that came too late can fail here, and then there is nobody to tell.
+            with suppress(discord.HTTPException):
+                await self._route(interaction, custom_id)
+
+    async def _route(self, interaction: discord.Interaction, custom_id: CustomId) -> None:
+        if custom_id.owner != str(interaction.user.id):
+            await interaction.response.send_message("That button is for someone else.", ephemeral=True)
+            return
+        if custom_id.action not in self._handlers:
+            await interaction.response.send_message("That button does not work any more.", ephemeral=True)
+            return
+        route, handle = self._handlers[custom_id.action]
+        if route.opens_form:
+            await interaction.response.send_modal(handle(interaction.message, custom_id))
+            return
+        await self._desk.serve(
+            interaction,
+            lambda request: handle(request, *custom_id.arguments, *submitted(interaction)),
+            language=custom_id.language,
+            in_place=route.in_place,
+            for_anyone=route.for_anyone,
+        )

@@ -1,0 +1,49 @@
+"""The text and the audio in a message, forwarded or not."""
+
+from functools import partial
+
+import discord
+
+from lexiboost.errors import TutorError
+from lexiboost.tutor import Tutor
+from lexiboost.tutor.learners import Learner
+from lexiboost.tutor.speech import check_audio_size
+from lexiboost_cogs.replies.reply import UNDELIVERED, Reply
+from lexiboost_cogs.views.conversation import NO_SPEECH, transcript_screens
+from lexiboost_jobs.asr import Transcript
+
+AUDIO = ("audio/",)
+MAYBE_AUDIO = (*AUDIO, "video/", "application/ogg", "application/octet-stream")
+"""Discord gives no type to a file that it does not recognise, so the decoder has the last word on those."""
+
+
+def written_in(message: discord.Message) -> str:
+    return "\n".join(filter(None, [message.content, *(snapshot.content for snapshot in message.message_snapshots)]))
+
+
+def attachments(message: discord.Message) -> list[discord.Attachment]:
+    return [*message.attachments, *(file for snapshot in message.message_snapshots for file in snapshot.attachments)]
+
+
+def recordings(message: discord.Message, types: tuple[str, ...] = MAYBE_AUDIO) -> list[discord.Attachment]:
+    return [
+        file
+        for file in attachments(message)
+        if file.is_voice_message() or (file.content_type or "application/octet-stream").startswith(types)
+    ]
+
+
+async def download(file: discord.Attachment) -> bytes:
+    try:
+        return await file.read()
+    except UNDELIVERED:
+        raise TutorError("I could not get that file. Please send it again.") from None
+
+
+async def show_transcript(
+    tutor: Tutor, learner: Learner, file: discord.Attachment, reply: Reply, role: str
+) -> Transcript:
+    check_audio_size(file.size, file.duration)
+    transcript = await tutor.voice.transcribe(learner, partial(download, file), partial(reply.listen, is_long=True))
+    await reply.show(*transcript_screens(learner, transcript, role) if transcript.text else [NO_SPEECH])
+    return transcript

@@ -1,0 +1,150 @@
+"""Beam search over the decoder, joined by other scorers. The beam is only as wide as the doubt."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lexiboost_inference.asr.audio import Floats
+from lexiboost_inference.asr.engine import Decoding, Engine, Heard
+from lexiboost_inference.asr.network import MAX_TOKENS
+
+Text = tuple[int, ...]
+Scorer = Callable[[Sequence[Text]], Sequence[float]]
+"""The weighted log-probability of each text: as a whole if it closes with the end token, else as a prefix."""
+Hints = Callable[[Sequence[Text]], Floats]
+"""For each text, what is added to the decoder's input at its last token."""
+
+# Scripts that take a token for each byte come near this.
+MAX_TOKENS_A_SECOND = 30
+# A learner may practise a phrase several times, but a decoder that has lost its place repeats it for ever.
+MAX_REPEATS, LONGEST_LOOP = 12, 16
+SLACK_TOKENS, MISSING_TOKEN = 2, 0.8
+
+
+@dataclass(frozen=True, slots=True)
+class Beam:
+    width: int = 5
+    margin: float = 3.0
+    """A hypothesis is dropped when it falls this far behind the best one."""
+    decoder_weight: float = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Hypothesis:
+    tokens: Text = ()
+    chances: tuple[float, ...] = ()
+    """For each token, the decoder's chance of it in any case and with any punctuation."""
+    decoder_score: float = 0.0
+    score: float = 0.0
+    gist: str = ""
+    path: tuple[int, ...] = ()
+
+
+class Search:
+    def __init__(self, engine: Engine, heard: Heard, code: str, hints: Hints | None = None) -> None:
+        self._tokens, self._hints = engine.tokens, hints
+        self._decoding = Decoding(engine, heard)
+        prompt = engine.tokens.prompt(code)
+        self._steps = min(MAX_TOKENS - len(prompt), math.ceil(MAX_TOKENS_A_SECOND * heard.seconds))
+        paths = [range(length + 1) for length in range(len(prompt))]
+        first_hints = np.pad(hints([()]), ((len(prompt) - 1, 0), (0, 0))) if hints else None
+        scores, candidates, special = self._decoding.extend(prompt, paths, first_hints)
+        self._opening = Hypothesis(path=tuple(paths[-1])), scores[-1:], candidates[-1:]
+        self._special = np.exp(special)
+
+    @property
+    def no_speech(self) -> float:
+        """The chance that nobody speaks."""
+        return float(self._special[self._tokens.no_speech - self._tokens.end])
+
+    @property
+    def languages(self) -> dict[str, float]:
+        """The chance of each language, whichever one the search was opened in."""
+        chances = {
+            code: float(self._special[token - self._tokens.end]) for code, token in self._tokens.languages.items()
+        }
+        total = sum(chances.values()) or 1.0
+        return {code: chance / total for code, chance in chances.items()}
+
+    def run(self, beam: Beam, scorers: Sequence[Scorer] = ()) -> list[Hypothesis]:
+        """Finished hypotheses, all in different words, the best first."""
+        root, scores, candidates = self._opening
+        alive = [root]
+        finished: list[Hypothesis] = []
+        leader: Hypothesis | None = None
+        reached: dict[tuple[str, bool], float] = {}
+        while True:
+            rows = zip(alive, scores.tolist(), candidates.tolist(), strict=True)
+            children = self._ranked([child for row in rows for child in self._children(*row, beam)], beam, scorers)
+            if children and not leader and children[0].tokens[-1] == self._tokens.end:
+                leader = children[0]
+            floor = max((one.score for one in [*children[:1], leader] if one), default=0) - beam.margin
+            alive = []
+            for child in children:
+                if len(alive) == beam.width or child.score < floor:
+                    break
+                if child.tokens[-1] == self._tokens.end:
+                    finished.append(child)
+                elif len(child.tokens) == self._steps or _loops(child.tokens):
+                    finished.append(replace(child, score=child.score - len(child.tokens)))
+                elif self._is_new(child, reached) or not alive:
+                    alive.append(replace(child, path=(*child.path, self._decoding.size + len(alive))))
+            if not alive:
+                return _best_first(finished, leader)
+            hints = self._hints([one.tokens for one in alive]) if self._hints else None
+            last = [one.tokens[-1] for one in alive]
+            scores, candidates, _ = self._decoding.extend(last, [one.path for one in alive], hints)
+
+    def _is_new(self, child: Hypothesis, reached: dict[tuple[str, bool], float]) -> bool:
+        """Hypotheses that differ only in case or punctuation would crowd out those in other words."""
+        place = child.gist, bool(self._tokens.gist(child.tokens[-1]))
+        reached[place] = max(child.score, reached.get(place, -math.inf))
+        return reached[place] == child.score
+
+    def _children(self, parent: Hypothesis, scores: list[float], tokens: list[int], beam: Beam) -> list[Hypothesis]:
+        gists = [self._tokens.gist(token) for token in tokens]
+        chances = dict.fromkeys(gists, 0.0)
+        for gist, score in zip(gists, scores, strict=True):
+            chances[gist] += math.exp(score)
+        # A word is no less certain because a comma could have come before it.
+        words = max(1 - chances.get("", 0.0), 1e-6)
+        return [
+            Hypothesis(
+                (*parent.tokens, token),
+                (*parent.chances, chances[gist] / words if gist else 1.0),
+                parent.decoder_score + score,
+                gist=parent.gist + gist,
+                path=parent.path,
+            )
+            for token, score, gist in zip(tokens, scores, gists, strict=True)
+            # Speech was found, so the text cannot end before it has begun.
+            if score > scores[0] - 2 * beam.margin / beam.decoder_weight
+            and (parent.tokens or token != self._tokens.end)
+        ]
+
+    def _ranked(self, children: list[Hypothesis], beam: Beam, scorers: Sequence[Scorer]) -> list[Hypothesis]:
+        children = sorted(children, key=lambda child: -child.decoder_score)[: 6 * beam.width]
+        scores = np.array([beam.decoder_weight * child.decoder_score for child in children])
+        for scorer in scorers:
+            scores += scorer([child.tokens for child in children])
+        return [replace(children[at], score=float(scores[at])) for at in np.argsort(-scores, kind="stable")]
+
+
+def _best_first(finished: list[Hypothesis], leader: Hypothesis | None) -> list[Hypothesis]:
+    """The leader is the first hypothesis that ended at the head of the beam.
+
+    A plain sum favours stopping at the first full stop, and a mean favours saying it all twice. So the sum counts, and
+    a hypothesis that is well short of the leader pays for the tokens that it lacks.
+    """
+    full = len(leader.tokens) - SLACK_TOKENS if leader else 0
+    charged = (replace(one, score=one.score - MISSING_TOKEN * max(0, full - len(one.tokens))) for one in finished)
+    best: dict[str, Hypothesis] = {}
+    for one in sorted(charged, key=lambda one: -one.score):
+        best.setdefault(one.gist, one)
+    return list(best.values())
+
+
+def _loops(tokens: Text) -> bool:
+    return any(tokens[-size * MAX_REPEATS :] == tokens[-size:] * MAX_REPEATS for size in range(1, LONGEST_LOOP + 1))

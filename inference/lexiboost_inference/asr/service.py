@@ -1,0 +1,54 @@
+"""The speech worker's models, behind the queue's interface."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lexiboost_inference.asr.audio import RATE, decode
+from lexiboost_inference.asr.engine import Engine, chosen_device
+from lexiboost_inference.asr.guided import GuidedRecogniser
+from lexiboost_inference.asr.pauses import Piece, SpeechFinder
+from lexiboost_inference.asr.recogniser import Draft, Recogniser
+from lexiboost_inference.asr.weights import SHIPPED, Origin, same_model
+from lexiboost_jobs.asr import TranscribeJob, Transcript
+from lexiboost_jobs.base import Device, Job, Progress, Report
+
+
+class SpeechService:
+    """Jobs take turns a piece at a time, so a short message never waits for the whole of a long one."""
+
+    capacity = 4
+
+    def __init__(self, model: str, device: Device = "auto", weights: Path | None = None) -> None:
+        """`weights` is a file from `lexiboost train`. Without one, the shipped weights serve their own model."""
+        if weights:
+            Origin.of(weights).check(model)
+        elif same_model(Origin.of(SHIPPED).whisper, model):
+            weights = SHIPPED
+        device = chosen_device(device)
+        self._finder = SpeechFinder()
+        guided = GuidedRecogniser.load(weights, device) if weights else None
+        self._recogniser = Recogniser(Engine.load(model, device), guided)
+        self._models = ThreadPoolExecutor(1, "speech")
+        self._recogniser.hear(Piece(np.zeros(RATE // 4, np.float32), 0, 0), Draft("en", False, 0))
+
+    async def run(self, job: Job[Any], report: Report) -> Transcript:
+        if not isinstance(job, TranscribeJob):
+            raise TypeError(f"The speech worker cannot answer a {type(job).__name__}.")
+        seconds, pieces = await asyncio.to_thread(self._cut, job.audio)
+        draft = Draft(job.language, job.detect_language, seconds)
+        for piece in pieces:
+            await asyncio.wrap_future(self._models.submit(self._recogniser.hear, piece, draft))
+            if piece is not pieces[-1]:
+                report(Progress(piece.end_seconds / seconds, draft.text))
+        return draft.transcript()
+
+    def close(self) -> None:
+        self._models.shutdown(cancel_futures=True)
+
+    def _cut(self, file: bytes) -> tuple[float, list[Piece]]:
+        sound = decode(file)
+        return sound.duration_seconds, self._finder.pieces(sound)

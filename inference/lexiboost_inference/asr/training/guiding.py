@@ -1,0 +1,57 @@
+"""Stage 2: the linear layer from the guide's states to the decoder, and the decoder itself if it is a fresh one."""
+
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+from torch.nn.utils.rnn import pad_sequence
+
+from lexiboost_inference.asr.ctc import CtcHead, greedy
+from lexiboost_inference.asr.guide import Guide
+from lexiboost_inference.asr.network import Decoder
+from lexiboost_inference.asr.tokens import Tokens
+from lexiboost_inference.asr.training.corpus import Corpus, masked
+from lexiboost_inference.asr.training.fitting import fit
+from lexiboost_inference.asr.training.targets import Targets, loss_against, read
+
+BRIDGE_RATE, FRESH_RATE = 1e-4, 1.5e-3
+
+
+def train_bridge(
+    decoder: Decoder,
+    head: CtcHead,
+    guide: Guide,
+    tokens: Tokens,
+    corpus: Corpus,
+    epochs: float,
+    precision: torch.autocast,
+    checkpoint: Path,
+) -> nn.Parameter:
+    """The bridge starts at zero, where the guided decoder is the unguided one."""
+    guide_width = guide.states(guide.prompt(""), [()]).shape[1]
+    bridge = nn.Parameter(torch.zeros(guide_width, decoder.width, device=corpus.device))
+    opening = len(tokens.prompt("en")) - 1
+
+    def states_for(hypothesis: str, text: list[int]) -> Tensor:
+        prefixes = [text[:length] for length in range(len(text) + 1)]
+        return torch.from_numpy(guide.states(guide.prompt(hypothesis), prefixes))
+
+    def loss_of(batch: int) -> Tensor:
+        encoded, bias, _ = corpus.load(batch, "encoded")
+        targets = Targets(*corpus.load(batch, "targets"))
+        encoded = masked(encoded, bias)
+        # Masks and dropout stay on, so that the first hypothesis holds fresh mistakes each time.
+        with torch.no_grad(), precision:
+            hypotheses = map(greedy, head.train()(encoded[:, bias == 0]).cpu().numpy())
+        states = pad_sequence(list(map(states_for, hypotheses, targets.texts)), batch_first=True)
+        guide.forget()
+        hints = F.pad(states, (0, 0, opening, 0)).to(corpus.device) @ bridge
+        with precision:
+            scores = read(decoder, tokens, targets.texts, decoder.listen(encoded), bias, hints)
+        return loss_against(targets, scores, tokens)
+
+    fresh = {name: parameter for name, parameter in decoder.named_parameters() if parameter.requires_grad}
+    rate = FRESH_RATE if fresh else BRIDGE_RATE
+    fit("Guided decoder", {"bridge": bridge, **fresh}, loss_of, len(corpus), epochs, rate, checkpoint)
+    return bridge

@@ -1,0 +1,65 @@
+"""Stage 1: adapters that fit Whisper to the corpus's voices, and then a CTC head on the encoder's output."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from lexiboost_inference.asr.adapters import adapt, switched_off
+from lexiboost_inference.asr.ctc import ALPHABET, ANYTHING, CtcHead, spell
+from lexiboost_inference.asr.network import Whisper
+from lexiboost_inference.asr.tokens import Tokens
+from lexiboost_inference.asr.training.corpus import Corpus, masked
+from lexiboost_inference.asr.training.fitting import fit
+from lexiboost_inference.asr.training.targets import Targets, loss_against, read, targets_for
+
+ADAPTER_RATE, CTC_RATE = 7e-4, 2e-3
+
+
+def train_adapters(
+    whisper: Whisper, tokens: Tokens, corpus: Corpus, epochs: float, precision: torch.autocast
+) -> dict[str, nn.Parameter]:
+    """Also keeps the parts "targets" and "encoded". The latter is from each batch's last turn, masks and all."""
+    no_hints = torch.zeros((), device=corpus.device)
+
+    def loss_of(batch: int) -> Tensor:
+        frames, bias, transcripts = corpus.load(batch, "lower")
+        with precision:
+            encoded = whisper.encoder.upper_layers(masked(frames, bias), bias)
+            corpus.keep(batch, "encoded", (encoded.detach().half(), bias, transcripts))
+            audio = whisper.decoder.listen(encoded)
+
+            def scores_of(texts: list[list[int]]) -> Tensor:
+                return read(whisper.decoder, tokens, texts, audio, bias, no_hints)
+
+            if not corpus.has(batch, "targets"):
+                # The original decoder shares the adapted encoding, which spares a second pass of the encoder.
+                with torch.no_grad(), switched_off(whisper):
+                    corpus.keep(batch, "targets", tuple(targets_for(transcripts, tokens, scores_of)))
+            targets = Targets(*corpus.load(batch, "targets"))
+            return loss_against(targets, scores_of(targets.texts), tokens)
+
+    adapt(whisper)
+    parameters = {name: parameter for name, parameter in whisper.named_parameters() if parameter.requires_grad}
+    fit("Adapters", parameters, loss_of, len(corpus), epochs, ADAPTER_RATE, corpus.folder / "adapters.pt")
+    return parameters
+
+
+def train_ctc_head(width: int, corpus: Corpus, epochs: float, precision: torch.autocast) -> CtcHead:
+    head = CtcHead(width).to(corpus.device)
+
+    def loss_of(batch: int) -> Tensor:
+        encoded, bias, transcripts = corpus.load(batch, "encoded")
+        with precision:
+            letters = head(encoded[:, bias == 0].float())
+        spellings = [spell(text) for text in transcripts]
+        answers = torch.tensor([ALPHABET.find(letter) for text in spellings for letter in text]).abs()
+        lengths = torch.tensor([len(text) for text in spellings])
+        frames = torch.full_like(lengths, letters.shape[1])
+        losses = F.ctc_loss(letters.transpose(0, 1), answers, frames, lengths, reduction="none", zero_infinity=True)
+        # Nobody knows the letters of a clip with digits.
+        known = torch.tensor([ANYTHING not in text for text in spellings], device=losses.device)
+        return (losses * known).sum() / int(lengths.sum())
+
+    checkpoint = corpus.folder / f"ctc-{epochs}.pt"
+    fit("CTC head", dict(head.named_parameters()), loss_of, len(corpus), epochs, CTC_RATE, checkpoint)
+    return head

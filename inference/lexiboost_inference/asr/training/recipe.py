@@ -1,0 +1,76 @@
+"""Both stages of training, from manifests to a file of weights."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+
+from lexiboost_inference.asr.adapters import merge
+from lexiboost_inference.asr.engine import chosen_device
+from lexiboost_inference.asr.guide import Guide
+from lexiboost_inference.asr.network import Whisper
+from lexiboost_inference.asr.tokens import Tokens
+from lexiboost_inference.asr.training.corpus import Corpus
+from lexiboost_inference.asr.training.fitting import is_quick_in_bfloat16
+from lexiboost_inference.asr.training.guiding import train_bridge
+from lexiboost_inference.asr.training.listening import train_adapters, train_ctc_head
+from lexiboost_inference.asr.training.manifest import read_manifest
+from lexiboost_inference.asr.weights import Origin, Trained, fresh_decoder, model_name
+from lexiboost_inference.models import model_folder
+from lexiboost_jobs.base import Device
+
+
+@dataclass(frozen=True, slots=True)
+class Epochs:
+    adapters: float = 1
+    ctc: float = 4
+    guide: float = 0.25
+
+
+def train(manifests: Sequence[Path], origin: Origin, epochs: Epochs, work: Path, device: Device = "auto") -> Trained:
+    """Whatever an earlier run left in `work` is used again, as far as its clips and settings were the same."""
+    if epochs.adapters < 1:
+        raise ValueError("The adapters need at least one whole epoch, which also prepares the later stages.")
+    listed = [clip for manifest in manifests for clip in read_manifest(manifest)]
+    clips = [clip for clip in listed if clip.language.partition("-")[0] == "en" and clip.transcript]
+    origin = replace(origin, whisper=model_name(origin.whisper), guide=model_name(origin.guide))
+    device, folder = chosen_device(device), model_folder(origin.whisper)
+    tokens, precision = Tokens(folder), torch.autocast(device, torch.bfloat16, is_quick_in_bfloat16(device))
+    contents = [(clip.path.name, clip.path.stat().st_size, clip.transcript) for clip in clips]
+    corpus = Corpus(work / _digest(contents, origin.whisper, epochs.adapters), device)
+    torch.manual_seed(0)
+
+    whisper = _frozen(Whisper.load(folder), device)
+    corpus.prepare(clips, whisper.encoder, precision)
+    adapters = train_adapters(whisper, tokens, corpus, epochs.adapters, precision)
+    head = train_ctc_head(whisper.shape.width, corpus, epochs.ctc, precision)
+
+    whisper = Whisper.load(folder)
+    merge(whisper, adapters, origin.strength)
+    decoder = fresh_decoder(whisper).to(device) if origin.fresh_decoder else _frozen(whisper, device).decoder
+    guide = Guide(origin.guide, origin.instruction, tokens, device)
+    checkpoint = corpus.folder / f"guide-{_digest(origin, epochs)}.pt"
+    bridge = train_bridge(decoder, head, guide, tokens, corpus, epochs.guide, precision, checkpoint)
+
+    parts: dict[str, Mapping[str, Tensor]] = {
+        "adapters": adapters,
+        "ctc": head.state_dict(),
+        "bridge": {"weight": bridge},
+        "decoder": decoder.state_dict() if origin.fresh_decoder else {},
+    }
+    return Trained(origin, {f"{part}.{name}": value for part, named in parts.items() for name, value in named.items()})
+
+
+def _frozen(whisper: Whisper, device: str) -> Whisper:
+    """Autocast would convert frozen weights again at every step."""
+    for module in whisper.modules():
+        if isinstance(module, nn.Linear) and is_quick_in_bfloat16(device):
+            module.weight = nn.Parameter(module.weight.bfloat16(), requires_grad=False)
+    return whisper.to(device)
+
+
+def _digest(*facts: object) -> str:
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:12]

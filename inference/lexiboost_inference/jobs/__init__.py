@@ -1,1 +1,0 @@
-"""What can be asked of a worker. Nothing here loads a model library."""

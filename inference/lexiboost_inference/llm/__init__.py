@@ -1,0 +1,1 @@
+"""Running a language model: engines, the prefix cache, batching, scheduling, beam search and the boost."""

@@ -1,0 +1,142 @@
+"""A beam search for one sentence, in which a candidate scores its true log-probability less what it costs."""
+
+import codecs
+import heapq
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import regex
+
+from lexiboost_inference.llm.engines.base import Prediction, Query, Tokens
+from lexiboost_inference.llm.scheduler import Search
+from lexiboost_inference.llm.tokenizer import ChatTokenizer
+from lexiboost_lexicon.splitting import is_title
+
+CANDIDATES = 96
+MAX_TOKENS = 60
+# No token is expected to lower a draft's cost by more, so options further behind are not looked at.
+MOST_GAIN = 5.0
+# A token that is this close to the model's first choice is no strain at all.
+FREE_REGRET = 1.0
+# One line of plain prose: words, single spaces and simple punctuation, so no lists, code, links or mentions.
+PROSE = regex.compile(
+    r" ?[¿¡]?(?:[\p{Lu}\p{Lo}\p{N}](?:[\p{L}\p{M}\p{N}]|['’-](?![-'’])|[,.]?+ (?![ ,.'’-])[¿¡]?|[,.!?]$)*+)?"
+)
+
+
+class Brief(Protocol):
+    """What is wanted of a sentence, as a cost in nats. Infinity rules it out."""
+
+    def cost(self, text: str, finished: bool) -> float: ...
+
+    def wanted(self, tokens: Tokens) -> Sequence[int]:
+        """Tokens to consider next even if the model finds them unlikely."""
+
+
+@dataclass(frozen=True, slots=True)
+class Effort:
+    width: int
+    margin: float
+    """A draft that falls this far behind the best is dropped."""
+    most_strain: float = math.inf
+    least_score: float = -math.inf
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    tokens: Tokens = ()
+    text: str = ""
+    log_prob: float = 0.0
+    strain: float = 0.0
+    """How far the model was pushed from its own first choices, in nats. Nonsense shows here before anywhere else."""
+    cost: float = 0.0
+    finished: bool = False
+
+    @property
+    def score(self) -> float:
+        return self.log_prob - self.cost
+
+
+class BeamSearch:
+    """Remembers the model's predictions, so that a second, wider run pays only for what is new."""
+
+    def __init__(self, tokenizer: ChatTokenizer, prompt: Tokens) -> None:
+        self._tokenizer = tokenizer
+        self._prompt = prompt
+        self._endings = [tokenizer.continuation(mark)[-1] for mark in ".?"]
+        self._options: dict[Tokens, dict[int, float]] = {}
+
+    def run(self, brief: Brief, effort: Effort, start: Draft | None = None) -> Search[list[Draft]]:
+        """Finished drafts, the best first. It ends when one of them leads, or when no draft is left."""
+        live, finished = [start or Draft()], list[Draft]()
+        while live and len(live[0].tokens) < MAX_TOKENS:
+            yield from self._predict(live, brief)
+            best = self._best(live, brief, effort)
+            finished += [draft for draft in best if draft.finished]
+            lead = max((draft.score for draft in finished), default=-math.inf)
+            live = [draft for draft in best if not draft.finished and draft.score > lead]
+        return sorted(finished, key=lambda draft: -draft.score)
+
+    def openings(self, brief: Brief, count: int) -> Search[list[Draft]]:
+        """The best first tokens. Beams soon all share one, so runs from several find sentences that truly differ."""
+        yield from self._predict([Draft()], brief)
+        return [draft for draft in self._best([Draft()], brief, Effort(count, math.inf)) if not draft.finished]
+
+    def _predict(self, drafts: list[Draft], brief: Brief) -> Search[None]:
+        new = [draft for draft in drafts if draft.tokens not in self._options]
+        queries = [
+            Query(self._prompt + draft.tokens, CANDIDATES, [*brief.wanted(draft.tokens), *self._endings])
+            for draft in new
+        ]
+        predictions: list[Prediction] = yield queries
+        for draft, query, prediction in zip(new, queries, predictions, strict=True):
+            self._options[draft.tokens] = dict([*prediction.top, *zip(query.probe, prediction.probed, strict=True)])
+
+    def _best(self, drafts: list[Draft], brief: Brief, effort: Effort) -> list[Draft]:
+        options = [
+            (draft.score + log_prob, token, draft)
+            for draft in drafts
+            for token, log_prob in self._options[draft.tokens].items()
+        ]
+        # Keyed by bytes, because two ways to spell one text would be two beams doing the work of one.
+        best: dict[bytes, Draft] = {}
+        floor = effort.least_score
+        for hope, token, draft in sorted(options, key=lambda option: -option[0]):
+            if hope + MOST_GAIN < floor:
+                break
+            data = self._bytes((*draft.tokens, token))
+            if data not in best and (longer := self._extend(draft, token, brief, effort)) and longer.score > floor:
+                best[data] = longer
+                scores = heapq.nlargest(effort.width, (draft.score for draft in best.values()))
+                floor = max(floor, scores[0] - effort.margin, scores[-1] if len(scores) == effort.width else -math.inf)
+        ranked = heapq.nlargest(effort.width, best.values(), key=lambda draft: draft.score)
+        return [draft for draft in ranked if draft.score >= floor]
+
+    def _extend(self, draft: Draft, token: int, brief: Brief, effort: Effort) -> Draft | None:
+        options, tokens = self._options[draft.tokens], (*draft.tokens, token)
+        regret = next(iter(options.values())) - options[token]
+        # Any first word is as good as another.
+        strain = draft.strain + max(regret - FREE_REGRET, 0) if draft.tokens else 0
+        text = _prose(self._bytes(tokens)) if strain <= effort.most_strain and self._tokenizer.piece(token) else None
+        if text is None:
+            return None
+        finished = _ends_sentence(text)
+        return Draft(tokens, text, draft.log_prob + options[token], strain, brief.cost(text, finished), finished)
+
+    def _bytes(self, tokens: Tokens) -> bytes:
+        return b"".join(map(self._tokenizer.piece, tokens))
+
+
+def _prose(data: bytes) -> str | None:
+    """The text so far, short of a character that is still being spelt byte by byte."""
+    try:
+        text, _ = codecs.utf_8_decode(data, "strict", False)
+    except UnicodeDecodeError:
+        return None
+    return text.lstrip() if PROSE.fullmatch(text) else None
+
+
+def _ends_sentence(text: str) -> bool:
+    return text.endswith((".", "!", "?")) and not is_title(text[:-1].rpartition(" ")[2])

@@ -1,0 +1,23 @@
+"""Reads a Llama checkpoint a tensor at a time."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors import safe_open
+from transformers import LlamaConfig
+from transformers.models.llama.modeling_llama import LlamaRotaryEmbedding
+
+from lexiboost_inference.llm.engines.base import Floats
+
+
+class Checkpoint:
+    def __init__(self, folder: Path) -> None:
+        self.config: Any = LlamaConfig.from_pretrained(folder)
+        self.rotary: Any = LlamaRotaryEmbedding(self.config)
+        self._files = {name: file for file in folder.glob("*.safetensors") for name in safe_open(file, "pt").keys()}  # noqa: SIM118
+
+    def weight(self, name: str) -> Floats:
+        # Opened anew each time, because the mapped pages count as this process's memory until it is closed.
+        with safe_open(self._files[f"{name}.weight"], "pt") as file:
+            return np.asarray(file.get_tensor(f"{name}.weight").float().numpy())

@@ -1,0 +1,87 @@
+"""What searches have in common: the tokenizer, cached prompts, and scoring."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+
+from lexiboost_inference.llm.cache import Keep, PrefixCache
+from lexiboost_inference.llm.engines.base import Query, Tokens
+from lexiboost_inference.llm.scheduler import Search
+from lexiboost_inference.llm.tokenizer import ChatTokenizer, Message
+
+Messages = tuple[Message, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    """A task with worked samples, as a list that the model carries on or, at the cost of more tokens, as turns."""
+
+    task: Messages
+    form: str
+    """Comes before each answer, with a place for each part of the question."""
+    samples: tuple[tuple[str, ...], ...]
+    """The parts of a question, then its answer."""
+
+    in_turns: bool = False
+
+    def prompt(self, tokenizer: ChatTokenizer, *question: str) -> Tokens:
+        solved = [(self.form.format(*asked), answer) for *asked, answer in self.samples]
+        last = self.form.format(*(" ".join(part.split()) for part in question))
+        if self.in_turns:
+            turns = [turn for asked, said in solved for turn in (Message("user", asked), Message("assistant", said))]
+            return tokenizer.prompt([*self.task, *turns, Message("user", last)])
+        return tokenizer.prompt(self.task, "\n".join([*map(" ".join, solved), last]))
+
+
+class Model:
+    """Its searches run on the scheduler's thread, which alone touches the cache."""
+
+    def __init__(self, tokenizer: ChatTokenizer, cache: PrefixCache) -> None:
+        self.tokenizer = tokenizer
+        self._cache = cache
+        self._lesson_prefix = lru_cache(64)(self._prefix_of)
+
+    def prefix(self, messages: Messages) -> Tokens:
+        """The tokens that start any prompt in which a user speaks next."""
+        return _shared(*(self.tokenizer.prompt([*messages, Message("user", text)]) for text in "ab"))
+
+    def read(self, tokens: Tokens, keep: Keep) -> Search[None]:
+        """Have the tokens in the cache, and keep them there."""
+        if len(self._cache.find(tokens)) < len(tokens):
+            yield [Query(tokens)]
+        self._cache.keep(tokens, keep)
+
+    def prepare(self, lesson: Lesson) -> Search[None]:
+        yield from self.read(self._lesson_prefix(lesson), Keep.PROMPT)
+
+    def ask(self, lesson: Lesson, *question: str) -> Search[Tokens]:
+        """The prompt for a question. The lesson stays cached."""
+        yield from self.prepare(lesson)
+        return lesson.prompt(self.tokenizer, *question)
+
+    def score(self, pairs: Sequence[tuple[Tokens, str]]) -> Search[list[float]]:
+        """For each prompt and answer, the answer's log-probability."""
+        answers = [self.tokenizer.continuation(f" {answer}") for _, answer in pairs]
+        predictions = yield [
+            Query(prompt + tokens[:place], probe=[token])
+            for (prompt, _), tokens in zip(pairs, answers, strict=True)
+            for place, token in enumerate(tokens)
+        ]
+        log_probs = (prediction.probed[0] for prediction in predictions)
+        return [sum(islice(log_probs, len(tokens))) for tokens in answers]
+
+    def regrets(self, prompt: Tokens, answer: str) -> Search[list[float]]:
+        """For each token of the answer, how far it is behind the model's own choice, in nats."""
+        tokens = self.tokenizer.continuation(f" {answer}")
+        predictions = yield [Query(prompt + tokens[:place], 1, [token]) for place, token in enumerate(tokens)]
+        return [prediction.top[0][1] - prediction.probed[0] for prediction in predictions]
+
+    def _prefix_of(self, lesson: Lesson) -> Tokens:
+        parts = lesson.form.count("{}")
+        return _shared(*(lesson.prompt(self.tokenizer, *[text] * parts) for text in "ab"))
+
+
+def _shared(first: Tokens, second: Tokens) -> Tokens:
+    pairs = enumerate(zip(first, second, strict=False))
+    return first[: next(place for place, (one, other) in pairs if one != other)]

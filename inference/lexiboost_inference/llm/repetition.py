@@ -1,0 +1,47 @@
+"""What it costs to say something again."""
+
+import math
+from collections.abc import Iterable
+from functools import cache
+
+from lexiboost_lexicon import Lexicon
+
+Words = tuple[str, ...]
+
+# The most frequent words of any language are its grammar, which must be free to repeat.
+GRAMMAR_RANKS = 60
+SAME_WORD_COST, SAME_PAIR_COST = 1.5, 2.5
+HEARD_RUN, HEARD_RUN_COST = 4, 1.5
+ECHO_RUN, ECHO_COST = 3, 1.5
+TOO_ALIKE = 0.75
+
+
+class Repetition:
+    """Prices a sentence that repeats itself or one of the `earlier` sentences, or that parrots `echoed`."""
+
+    def __init__(self, lexicon: Lexicon, earlier: Iterable[str] = (), echoed: str = "") -> None:
+        self._lexicon = lexicon
+        sentences = [tuple(lexicon.normalise(word.text) for word in lexicon.split(text)) for text in earlier]
+        self._earlier = [set(words) for words in sentences]
+        self._heard = {run for words in sentences for run in runs(words, HEARD_RUN)}
+        self._echoes = set(runs(tuple(lexicon.normalise(word.text) for word in lexicon.split(echoed)), ECHO_RUN))
+        self.cost = cache(self._cost)
+
+    def _cost(self, words: Words, finished: bool) -> float:
+        if finished and any(len(seen & set(words)) >= TOO_ALIKE * len(seen | set(words)) for seen in self._earlier):
+            return math.inf
+        content, pairs = content_lemmas(words, self._lexicon), runs(words, 2)
+        return (
+            SAME_WORD_COST * (len(content) - len(set(content)))
+            + SAME_PAIR_COST * (len(pairs) - len(set(pairs)))
+            + HEARD_RUN_COST * sum(run in self._heard for run in runs(words, HEARD_RUN))
+            + ECHO_COST * sum(run in self._echoes for run in runs(words, ECHO_RUN))
+        )
+
+
+def content_lemmas(words: Iterable[str], lexicon: Lexicon) -> list[str]:
+    return [lexicon.lemma(word) for word in words if (lexicon.rank(word) or math.inf) > GRAMMAR_RANKS]
+
+
+def runs(words: Words, length: int) -> list[Words]:
+    return [words[start : start + length] for start in range(len(words) - length + 1)]

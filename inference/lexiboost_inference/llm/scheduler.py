@@ -1,0 +1,125 @@
+"""One thread owns the engine, and extends every live search in the same pass."""
+
+import atexit
+import threading
+from collections.abc import Generator, Iterable
+from concurrent.futures import Future, InvalidStateError
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from lexiboost_inference.llm.batcher import Batcher
+from lexiboost_inference.llm.engines.base import Prediction, Query
+
+Result = TypeVar("Result")
+Search = Generator[list[Query], list[Prediction], Result]
+"""Yields the queries that it wants answered, and is sent their predictions."""
+
+EXPIRY_CHECK_SECONDS = 30
+
+
+def together(searches: Iterable[Search[Result]]) -> Search[list[Result]]:
+    """Run the searches in step, as one."""
+    tasks = [_Task(search) for search in searches]
+    while True:
+        for task in tasks:
+            if not task.future.done():
+                task.advance()
+        live = [task for task in tasks if not task.future.done()]
+        if not live:
+            return [task.future.result() for task in tasks]
+        answers = iter((yield [query for task in live for query in task.queries]))
+        for task in live:
+            task.answers = {index: next(answers) for index in range(len(task.queries))}
+
+
+@dataclass(slots=True)
+class _Task:
+    search: Search[Any]
+    background: bool = False
+    started: bool = False
+    future: Future[Any] = field(default_factory=Future)
+    queries: list[Query] = field(default_factory=list)
+    answers: dict[int, Prediction] = field(default_factory=dict)
+
+    def advance(self) -> None:
+        """Run the search on to its next queries, once it has all its answers."""
+        try:
+            while len(self.answers) == len(self.queries):
+                answers = [self.answers[index] for index in range(len(self.queries))]
+                self.queries = self.search.send(answers) if self.started else next(self.search)
+                self.answers, self.started = {}, True
+        except StopIteration as stop:
+            with suppress(InvalidStateError):
+                self.future.set_result(stop.value)
+        except Exception as error:
+            self.fail(error)
+
+    def fail(self, error: Exception) -> None:
+        with suppress(InvalidStateError):
+            self.future.set_exception(error)
+
+
+class Scheduler:
+    def __init__(self, batcher: Batcher) -> None:
+        self._batcher = batcher
+        self._tasks: list[_Task] = []
+        self._changed = threading.Condition()
+        self._closed = False
+        self._thread = threading.Thread(target=self._run, name="text-scheduler", daemon=True)
+        self._thread.start()
+        # A pass that is still running when the interpreter ends would abort the process.
+        atexit.register(self.close)
+
+    def submit(self, search: Search[Result], background: bool = False) -> Future[Result]:
+        """Cancelling the future stops the search after this pass. Background work runs only when no other waits."""
+        task = _Task(search, background)
+        with self._changed:
+            if self._closed:
+                task.future.cancel()
+            self._tasks.append(task)
+            self._changed.notify()
+        return task.future
+
+    def close(self) -> None:
+        atexit.unregister(self.close)
+        with self._changed:
+            self._closed = True
+            self._changed.notify()
+        self._thread.join()
+        for task in self._tasks:
+            task.future.cancel()
+
+    def _run(self) -> None:
+        while not self._closed:
+            self._batcher.cache.expire()
+            tasks = self._due()
+            for task in tasks:
+                task.advance()
+            if tasks := [task for task in tasks if not task.future.done()]:
+                self._step(tasks)
+
+    def _due(self) -> list[_Task]:
+        with self._changed:
+            self._tasks = [task for task in self._tasks if not task.future.done()]
+            if not self._tasks and not self._closed:
+                self._changed.wait(EXPIRY_CHECK_SECONDS)
+            return [task for task in self._tasks if not task.background] or self._tasks[:1]
+
+    def _step(self, tasks: list[_Task]) -> None:
+        # A search that asks for little goes first, so that a long text cannot keep the others waiting.
+        tasks = sorted(tasks, key=lambda task: len(task.queries) - len(task.answers))
+        waiting = [(task, index) for task in tasks for index in range(len(task.queries)) if index not in task.answers]
+        try:
+            answers = self._batcher.step([task.queries[index] for task, index in waiting])
+        except Exception as error:
+            if len(tasks) == 1:
+                tasks[0].fail(error)
+            else:
+                # Only the search that is at fault should fail.
+                for task in tasks:
+                    self._step([task])
+            return
+        for place, answer in answers.items():
+            task, index = waiting[place]
+            task.answers[index] = answer

@@ -1,0 +1,58 @@
+"""What the text worker refuses, before any work is done."""
+
+import math
+from typing import Any
+
+from lexiboost_jobs.base import Job, JobRefused
+from lexiboost_jobs.text import MAX_TEXT_LENGTH, CheckJob, ExampleJob, ExplainJob, ReplyJob, SimplifyJob
+from lexiboost_lexicon import Vocabulary, lexicon_for, split_words, supported_languages
+from lexiboost_lexicon.lexicon import MAX_PHRASE_WORDS
+
+LONGEST_TARGET = 80
+LONGEST_HINT = 200
+
+
+def refuse_bad_input(job: Job[Any]) -> None:
+    match job:
+        case ExampleJob():
+            _check_target(job.target, job.vocabulary)
+            _check_hint(job.sense, job.vocabulary)
+            if job.boost is not None and not 0 <= job.boost < math.inf:
+                raise JobRefused("The boost must be a number, 0 or more.")
+        case ExplainJob():
+            _check_target(job.word, job.vocabulary)
+        case ReplyJob():
+            _check_hint(job.topic, job.vocabulary)
+        case SimplifyJob():
+            _check_language(job.vocabulary.language)
+            _check_text(job.text)
+        case CheckJob():
+            _check_language(job.language)
+            _check_text(job.text)
+
+
+def _check_language(language: str) -> None:
+    if language not in supported_languages():
+        raise JobRefused("I do not know that language.")
+    lexicon_for(language)
+
+
+def _check_target(target: str, vocabulary: Vocabulary) -> None:
+    if len(target) > LONGEST_TARGET or not 1 <= len(split_words(target)) <= MAX_PHRASE_WORDS:
+        raise JobRefused(f"Please give me one word, or up to {MAX_PHRASE_WORDS} words that go together.")
+    _check_hint(target, vocabulary)
+
+
+def _check_hint(hint: str, vocabulary: Vocabulary) -> None:
+    _check_language(vocabulary.language)
+    if len(hint) > LONGEST_HINT:
+        raise JobRefused(f"That is too long. Please use up to {LONGEST_HINT} letters.")
+    if vocabulary.lexicon.is_offensive(hint):
+        raise JobRefused("I do not use that word. Please try another one.")
+
+
+def _check_text(text: str) -> None:
+    if len(text) > MAX_TEXT_LENGTH:
+        raise JobRefused(f"That is too long. Please use up to {MAX_TEXT_LENGTH:,} letters.")
+    if not text.strip():
+        raise JobRefused("There are no words in that.")

@@ -1,0 +1,36 @@
+"""Choosing among example sentences by what the search's own score cannot see."""
+
+from collections.abc import Mapping
+
+from lexiboost_inference.llm.model import Model
+from lexiboost_inference.llm.scheduler import Search
+from lexiboost_inference.tasks import prompts
+from lexiboost_lexicon import Vocabulary, mark
+
+CLUE_WEIGHT, NATURALNESS_WEIGHT = 1.1, 5.0
+RIVALS, RIVAL_MARGIN = 4, 7.0
+
+
+def best_example(model: Model, merits: Mapping[str, float], target: str, vocabulary: Vocabulary) -> Search[str]:
+    """Tests close rivals twice: can the target be guessed from its gap, and is the sentence likely unprompted?
+
+    A model that was told to use a word finds it likely anywhere, so only the second test shows a misuse.
+    """
+    ranked = sorted(merits, key=merits.__getitem__, reverse=True)[:RIVALS]
+    rivals = [text for text in ranked if merits[text] > merits[ranked[0]] - RIVAL_MARGIN]
+    if len(rivals) == 1:
+        return rivals[0]
+    unprompted = prompts.any_sentence(vocabulary.language).prompt(model.tokenizer)
+    tests = []
+    for text in rivals:
+        [use] = [found for found in mark(text, vocabulary, target) if found.kind == "target"]
+        riddle = yield from model.ask(
+            prompts.gaps(vocabulary.language), text[: use.start] + prompts.GAP + text[use.end :]
+        )
+        tests += [(riddle, use.word.lower()), (unprompted, text)]
+    scores = yield from model.score(tests)
+    totals = {
+        text: merits[text] + CLUE_WEIGHT * clue + NATURALNESS_WEIGHT * natural / len(text.split())
+        for text, clue, natural in zip(rivals, scores[::2], scores[1::2], strict=True)
+    }
+    return max(totals, key=totals.__getitem__)

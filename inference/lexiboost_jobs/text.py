@@ -1,0 +1,111 @@
+"""Jobs for the text worker."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from lexiboost_jobs.base import Job
+from lexiboost_lexicon import Vocabulary
+
+Method = Literal["word", "paper"]
+Length = Literal["short", "medium", "long"]
+
+MAX_TEXT_LENGTH = 4000
+"""For a text to check or simplify. It is the longest message that Discord lets anyone send."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    text: str
+    good: bool = False
+    """Whether it scored well enough to be served to other learners."""
+
+
+@dataclass(frozen=True, slots=True)
+class ExampleJob(Job[Sentence]):
+    kind = "text"
+
+    target: str
+    vocabulary: Vocabulary
+    method: Method = "word"
+    boost: float | None = None
+    """None leaves it to the method."""
+    length: Length = "medium"
+    sense: str = ""
+    """The learner's hint at the meaning they want, such as "river" for "bank"."""
+    avoid: tuple[str, ...] = ()
+    """Sentences that the learner has already seen."""
+    seed: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Meaning:
+    text: str
+    definition: str = ""
+    """The dictionary's own words, against which a doubtful explanation can be checked."""
+
+
+@dataclass(frozen=True, slots=True)
+class ExplainJob(Job[Meaning]):
+    kind = "text"
+
+    word: str
+    context: str
+    """The text in which the learner met the word; it may be empty."""
+    vocabulary: Vocabulary
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    speaker: Literal["learner", "tutor"]
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    text: str
+    notes: str
+    """What the worker wants back with the next turn, such as remembered facts and the current boost."""
+    free_words: frozenset[str] = frozenset()
+    """Words that do not count as new in this reply, because the learner has just used them."""
+
+
+@dataclass(frozen=True, slots=True)
+class ReplyJob(Job[Reply]):
+    """The tutor's next turn. With no turns, it opens the conversation."""
+
+    kind = "text"
+
+    conversation: str
+    """A random id, which is new after each reset."""
+    turns: tuple[Turn, ...]
+    vocabulary: Vocabulary
+    earlier_turns: int = 0
+    """How many turns came before the first of `turns`."""
+    topic: str = ""
+    notes: str = ""
+    stretch: int = 1
+    """The most new words that the reply may hold."""
+    practise: tuple[str, ...] = ()
+    """Words being learnt that are worth drawing in now."""
+    asked: str = ""
+    """A word whose meaning the learner's last turn asks for."""
+
+
+@dataclass(frozen=True, slots=True)
+class SimplifyJob(Job[Sentence]):
+    """One of the tutor's replies again, in fewer and easier words."""
+
+    kind = "text"
+
+    text: str
+    vocabulary: Vocabulary
+
+
+@dataclass(frozen=True, slots=True)
+class CheckJob(Job[Sentence]):
+    """The learner's text with only those fixes that the model is sure of. It comes back unchanged if there are none."""
+
+    kind = "text"
+
+    text: str
+    language: str

@@ -1,0 +1,19 @@
+"""Words: splitting, lemmas, forms, frequency and levels. Importing this loads no data and no model library."""
+
+from lexiboost_lexicon.languages import supported_languages
+from lexiboost_lexicon.lexicon import Lexicon, lexicon_for
+from lexiboost_lexicon.marking import Mark, mark
+from lexiboost_lexicon.splitting import Word, split_words
+from lexiboost_lexicon.vocabulary import LEVELS, Vocabulary
+
+__all__ = [
+    "LEVELS",
+    "Lexicon",
+    "Mark",
+    "Vocabulary",
+    "Word",
+    "lexicon_for",
+    "mark",
+    "split_words",
+    "supported_languages",
+]

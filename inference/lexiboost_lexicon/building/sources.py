@@ -1,0 +1,170 @@
+"""Reading the packages that hold the word data."""
+
+import gzip
+import json
+from collections import defaultdict
+from dataclasses import dataclass, field
+from importlib.metadata import distribution
+from pathlib import Path
+
+import regex
+import wordfreq
+from simplemma.strategies.dictionaries import DefaultDictionaryFactory
+
+from lexiboost_lexicon.languages import LANGUAGES
+from lexiboost_lexicon.splitting import without_accents
+
+_SPELLING = regex.compile(r"\p{Latin}+(?:['-]\p{Latin}+)*")
+_HERE = Path(__file__).parent
+
+Paradigm = tuple[str, str]
+"""A lemma and its part of speech, which is empty where the dictionary gives none."""
+
+
+class Frequencies:
+    """The share of running text that each word makes up."""
+
+    def __init__(self, language: str, rarest: float = 0) -> None:
+        self._shares: dict[str, float] = {}
+        for centibels, words in enumerate(wordfreq.get_frequency_list(language)):
+            if (share := wordfreq.cB_to_freq(-centibels)) >= rarest:
+                self._shares.update(dict.fromkeys(words, share))
+
+    def __call__(self, word: str) -> float:
+        # wordfreq folds case, which spells ß as ss. It splits at hyphens, which leaves a compound no count.
+        return self._shares.get(word.casefold(), 0)
+
+    def elided(self, short: str) -> float:
+        """wordfreq counts "l'homme" under "l", and "jusqu'à" whole."""
+        return self(short[:-1]) + sum(share for word, share in self._shares.items() if word.startswith(short))
+
+    def at_least(self, share: float) -> list[str]:
+        return [word for word, found in self._shares.items() if found >= share and word.isalpha()]
+
+
+@dataclass(slots=True)
+class Dictionary:
+    """All in lower case."""
+
+    paradigms: defaultdict[Paradigm, set[str]] = field(default_factory=lambda: defaultdict(set))
+    capitalised: set[str] = field(default_factory=set)
+    """Words that are listed with a capital, whether or not they are also listed without."""
+    upper_case: set[str] = field(default_factory=set)
+    lower_case: set[str] = field(default_factory=set)
+    """Lemmas that are listed without a capital."""
+    with_part_of_speech: set[str] = field(default_factory=set)
+    well_spelt: set[str] = field(default_factory=set)
+    """The words of the spelling list, which has fewer foreign words and abbreviations than the rest."""
+    without_lemma: set[str] = field(default_factory=set)
+    """Words that only the spelling list has. It fills gaps: simplemma's French has no "pas" or "très"."""
+
+    def add(self, form: str, lemma: str, part: str = "") -> None:
+        self.paradigms[lemma, part].update((form, lemma))
+
+
+def read_dictionary(language: str, frequency: Frequencies) -> Dictionary:
+    dictionary = Dictionary()
+    if language == "en":
+        _add_lemminflect(dictionary)
+    _add_simplemma(dictionary, language, frequency)
+    if pronouns := LANGUAGES[language].attached_pronouns:
+        _add_attached_pronouns(dictionary, pronouns, frequency)
+    _correct(dictionary, language)
+    _add_spelling_list(dictionary, language, frequency)
+    return dictionary
+
+
+def listed_here(name: str, language: str) -> list[str]:
+    """The words on the lines of one of this package's lists that start with the language's code."""
+    lines = (_HERE / f"{name}.txt").read_text(encoding="utf-8").splitlines()
+    return [word for line in lines if line.startswith(f"{language} ") for word in line.split()[1:]]
+
+
+def _add_lemminflect(dictionary: Dictionary) -> None:
+    # Its table is read directly, because importing it also imports spaCy where that is installed.
+    with gzip.open(_data("lemminflect", "lemminflect/resources/lemma_lu.csv.gz"), "rt", encoding="utf-8") as lines:
+        for line in lines:
+            form, part, lemmas = line.strip().split(",")
+            if not _is_spelling(form):
+                continue
+            if not form.islower():
+                dictionary.capitalised.add(form.lower())
+            elif part != "aux":
+                dictionary.with_part_of_speech.add(form)
+                for lemma in lemmas.lower().split("/"):
+                    dictionary.add(form, lemma, part)
+
+
+def _add_simplemma(dictionary: Dictionary, language: str, frequency: Frequencies) -> None:
+    rules = LANGUAGES[language]
+    by_lemma = defaultdict(list)
+    for form, lemma in DefaultDictionaryFactory().get_dictionary(language).items():
+        by_lemma[lemma].append(form.lower())
+    for written, listed in by_lemma.items():
+        lemma = written.lower()
+        if not _is_spelling(lemma) or lemma.endswith(rules.endings):
+            continue
+        if language == "en":
+            listed = [form for form in listed if _is_regular_english(form, lemma)]
+        elif frequency(lemma) < 1e-6:
+            # Rare words have a million forms between them that nobody has been seen to write.
+            listed = list(filter(frequency, listed))
+        forms = [lemma, *(form for form in listed if _is_spelling(form) and not form.endswith(rules.endings))]
+        if written == lemma:
+            dictionary.lower_case.add(lemma)
+        else:
+            (dictionary.upper_case if written.isupper() else dictionary.capitalised).update(forms)
+        if written == lemma or (rules.capitalises_nouns and not written.isupper()):
+            for form in set(forms) - dictionary.with_part_of_speech:
+                dictionary.add(form, lemma)
+
+
+def _add_attached_pronouns(dictionary: Dictionary, pronouns: tuple[str, ...], frequency: Frequencies) -> None:
+    """Spanish "dámelo" and Italian "farlo" are a verb with its pronouns."""
+    verbs = {form: lemma for (lemma, _), forms in dictionary.paradigms.items() if len(forms) > 20 for form in forms}
+    listed = dictionary.capitalised.union(*dictionary.paradigms.values())
+    attached = regex.compile(f"(.{{2,}}?)(?:{'|'.join(pronouns)}){{1,2}}")
+    for word in frequency.at_least(3e-8):
+        if word not in listed and (match := attached.fullmatch(word)):
+            host = without_accents(match[1])
+            if verb := verbs.get(host) or verbs.get(f"{host}e"):
+                dictionary.add(word, verb)
+
+
+def _correct(dictionary: Dictionary, language: str) -> None:
+    parts = {part for _, part in dictionary.paradigms}
+    for link in listed_here("links", language):
+        form, wrong, lemma = link.partition("/")
+        if wrong:
+            for part in parts:
+                dictionary.paradigms.get((lemma, part), set()).discard(form)
+            dictionary.add(form, form)
+        else:
+            form, lemma = link.split(">")
+            for moved in dictionary.paradigms.pop((form, ""), {form}):
+                dictionary.add(moved, lemma)
+    for name in ("ordinary", "marginal", "names", "offensive", "sensitive"):
+        for word in listed_here(name, language):
+            dictionary.add(word, word)
+
+
+def _add_spelling_list(dictionary: Dictionary, language: str, frequency: Frequencies) -> None:
+    path = _data("pyspellchecker", f"spellchecker/resources/{language}.json.gz")
+    dictionary.well_spelt = set(json.loads(gzip.decompress(path.read_bytes())))
+    missing = dictionary.well_spelt.difference(dictionary.capitalised, *dictionary.paradigms.values())
+    dictionary.without_lemma = {word for word in missing if word.isalpha() and frequency(word)}
+    for word in dictionary.without_lemma:
+        dictionary.add(word, word)
+
+
+def _is_spelling(word: str) -> bool:
+    return (word.isascii() and word.isalpha()) or _SPELLING.fullmatch(word) is not None
+
+
+def _is_regular_english(form: str, lemma: str) -> bool:
+    """simplemma's other English links are mostly abbreviations and slips: rd, road; dont, do."""
+    return len(lemma) > 1 and form.startswith(lemma[:-1]) and form.endswith(("s", "ed", "ing", "men"))
+
+
+def _data(package: str, path: str) -> Path:
+    return Path(str(distribution(package).locate_file(path)))

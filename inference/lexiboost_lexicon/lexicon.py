@@ -1,0 +1,203 @@
+"""What the dictionaries and frequency lists say about a language's words."""
+
+from functools import cache, cached_property, lru_cache
+
+from lexiboost_lexicon.languages import LANGUAGES
+from lexiboost_lexicon.splitting import Word, normalise, split_words, without_accents
+from lexiboost_lexicon.table import Entry, Kind, Table, Tone
+
+MAX_PHRASE_WORDS = 5
+MAX_ENTRY_LENGTH = 40
+_CACHED_WORDS = 50_000
+_RAREST_SUGGESTION = 2.0
+_FAR_COMMONER = 1.5
+
+
+class Lexicon:
+    """Every method takes a word in any case and spelling of its apostrophes, and answers with normalised words."""
+
+    normalise = staticmethod(normalise)
+
+    def __init__(self, language: str) -> None:
+        if language not in LANGUAGES:
+            raise ValueError(f"There is no word list for the language {language!r}. Choose {', '.join(LANGUAGES)}.")
+        self.language = language
+        self.rules = LANGUAGES[language]
+        self._table = Table(language)
+        self.entry = lru_cache(_CACHED_WORDS)(self._table.entry)
+        self.family = lru_cache(_CACHED_WORDS)(self._table.family)
+        self.best_rank_starting = lru_cache(_CACHED_WORDS)(self._table.best_rank_starting)
+        self.relatives_starting = lru_cache(4096)(self._table.relatives_starting)
+        self._completions = lru_cache(4096)(self._table.ranked_starting)
+
+    def lemma(self, word: str) -> str:
+        """The likeliest dictionary form. Of a phrase, the first word alone is changed: gave up, give up."""
+        return self.lemmas(word)[0]
+
+    def lemmas(self, word: str) -> tuple[str, ...]:
+        """All readings, the likeliest first. A word that no dictionary has is its own lemma."""
+        head, space, rest = normalise(word).partition(" ")
+        entry = self._find(head)
+        return tuple(lemma + space + rest for lemma in (entry.lemmas if entry else (head,)))
+
+    def forms(self, lemma: str) -> tuple[str, ...]:
+        """The lemma and its inflections, most frequent first."""
+        head, space, rest = normalise(lemma).partition(" ")
+        family = self.family(head)
+        return tuple(form + space + rest for form in (family.forms + family.shared_forms if family else (head,)))
+
+    def rank(self, word: str) -> int | None:
+        """The place of its lemma by frequency, from 1; of a phrase, that of its rarest word.
+
+        Names, numbers, abbreviations and offensive words have none.
+        """
+        ranks = [entry.rank if entry else None for entry in self._entries(word)]
+        return max(filter(None, ranks)) if ranks and all(ranks) else None
+
+    def most_frequent(self, n: int) -> list[str]:
+        return self.ranked(1, n)
+
+    def ranked(self, first: int, last: int) -> list[str]:
+        """The lemmas whose ranks run from `first` to `last`."""
+        return self._table.ranked(first, last)
+
+    def zipf(self, word: str) -> float:
+        """How often this very form occurs: the logarithm of its count in a billion words, or 0."""
+        return min((entry.zipf if entry else 0 for entry in self._entries(word)), default=0)
+
+    def is_word(self, word: str) -> bool:
+        """Whether it is a dictionary word, however rare, or a short phrase of them."""
+        word = normalise(word)
+        if " ".join(found.text for found in split_words(word)) != word or word.count(" ") >= MAX_PHRASE_WORDS:
+            return False
+        if len(word) <= 1:
+            return bool(word) and word in self.rules.one_letter_words
+        return all(self._entries(word))
+
+    def is_name(self, word: str) -> bool:
+        """Whether it is usually a name, however it is written here."""
+        entry = self._find(normalise(word))
+        return entry is not None and entry.kind == Kind.NAME
+
+    def is_foreign(self, word: str) -> bool:
+        """Whether it is in this language's dictionary, but far more common in another language."""
+        return any(entry and entry.commoner_abroad for entry in self._entries(word))
+
+    def is_offensive(self, word: str) -> bool:
+        """Whether it is a swear word, a slur or sexual slang, or is a text that holds one."""
+        return any(entry and entry.tone == Tone.OFFENSIVE for entry in self._entries(word))
+
+    def is_sensitive(self, word: str) -> bool:
+        """Whether it is offensive, or is or holds a proper word that a child should not be offered unasked."""
+        return any(entry and entry.tone != Tone.PLAIN for entry in self._entries(word))
+
+    def written(self, word: str) -> str:
+        """The word with the capital that it usually has: Monday, Haus."""
+        word = normalise(word)
+        entry = self.entry(word)
+        always = (entry and entry.kind in (Kind.CAPITALISED_NOUN, Kind.NAME)) or word in self.rules.capitalised_words
+        return word.capitalize() if always else word
+
+    def suggest(self, misspelt: str, limit: int = 5) -> list[str]:
+        """Real words that are spelt almost like it, the likeliest first."""
+        words = normalise(misspelt).split()[:MAX_PHRASE_WORDS]
+        choices = [[word] if len(words) > 1 and self.is_word(word) else self._near(word)[:limit] for word in words]
+        if not all(choices):
+            return []
+        count = max(map(len, choices), default=0)
+        return [" ".join(near[min(place, len(near) - 1)] for near in choices) for place in range(count)]
+
+    def likelier_spelling(self, word: str) -> str | None:
+        """A far commoner word that is one slip away, and may be what was meant: "from" for "fro"."""
+        from rapidfuzz import process
+        from rapidfuzz.distance import OSA
+
+        word = normalise(word)
+        least = self.zipf(word) + _FAR_COMMONER
+        found = process.extract(word, self._common_spellings, scorer=OSA.distance, score_cutoff=1, limit=None)
+        rivals = (rival for rival, _, _ in found if self.lemma(rival) != self.lemma(word))
+        return next((rival for rival in rivals if self.zipf(rival) >= least), None)
+
+    def complete(self, prefix: str, limit: int = 25) -> list[str]:
+        """Lemmas that start so, most frequent first."""
+        return list(self._completions(normalise(prefix), limit))
+
+    def split(self, text: str) -> list[Word]:
+        """As `split_words`, with elisions (l'homme) and compounds that no dictionary lists (dit-il) taken apart."""
+        return [piece for word in split_words(text) for piece in self._pieces(word)]
+
+    def stem(self, word: str) -> str:
+        """A normalised word without what is contracted onto it: don't, do; l', le."""
+        if word in self.rules.contractions:
+            return self.rules.contractions[word]
+        if "'" not in word:
+            return word
+        for ending in self.rules.endings:
+            if word.endswith(ending) and word != ending:
+                return self.stem(word.removesuffix(ending))
+        return self.rules.elisions.get(word, word)
+
+    def _find(self, word: str) -> Entry | None:
+        return self.entry(self.stem(word))
+
+    def _entries(self, text: str) -> list[Entry | None]:
+        text = normalise(text)
+        if text.isalpha() or text in self.rules.elisions:
+            return [self._find(text)]
+        return [self._find(word.text) for word in self.split(text)]
+
+    def _pieces(self, word: Word) -> list[Word]:
+        if word.text.isalnum() or self._find(normalise(word.text)):
+            return [word]
+        pieces = []
+        start = 0
+        for end, character in enumerate(word.text, 1):
+            if character in "-‐‑":
+                pieces.append((start, end - 1))
+                start = end
+            elif not character.isalnum() and normalise(word.text[start:end]) in self.rules.elisions:
+                pieces.append((start, end))
+                start = end
+                if self._find(normalise(word.text[start:])):
+                    break
+        pieces.append((start, len(word.text)))
+        # The t of French a-t-il is there for the sound alone.
+        return [
+            Word(word.start + start, word.start + end, word.text[start:end], word.opens_sentence and not start)
+            for start, end in pieces
+            if not (start and word.text[start:end] == "t")
+        ]
+
+    def _near(self, word: str) -> list[str]:
+        from rapidfuzz import process
+        from rapidfuzz.distance import OSA
+
+        words, bare_words = self._spellings
+        most_edits = 1 if len(word) < 4 else 2 if len(word) < 9 else 3
+        found = process.extract(
+            without_accents(word), bare_words, scorer=OSA.distance, score_cutoff=most_edits, limit=200
+        )
+
+        def doubt(candidate: str, edits: float) -> float:
+            # A swap or a doubled letter is a likelier slip than a wrong letter, and the first letter is seldom wrong.
+            same_letters = set(without_accents(candidate)) == set(without_accents(word))
+            surprise = (candidate[0] != word[0]) + self.is_name(candidate) - 0.7 * self.zipf(candidate)
+            return 3 * edits - 1.5 * same_letters + surprise
+
+        scored = sorted((doubt(words[index], edits), words[index]) for _, edits, index in found if words[index] != word)
+        return [candidate for score, candidate in scored if score < scored[0][0] + 3]
+
+    @cached_property
+    def _common_spellings(self) -> list[str]:
+        return self._table.spellings(_RAREST_SUGGESTION + _FAR_COMMONER)
+
+    @cached_property
+    def _spellings(self) -> tuple[list[str], list[str]]:
+        words = self._table.spellings(_RAREST_SUGGESTION)
+        return words, [without_accents(word) for word in words]
+
+
+@cache
+def lexicon_for(language: str) -> Lexicon:
+    """The first call ever for a language builds its table, which takes seconds: make that one off the event loop."""
+    return Lexicon(language)

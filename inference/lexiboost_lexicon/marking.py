@@ -1,0 +1,155 @@
+"""The checker: which words of a text to point out to a learner."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from lexiboost_lexicon.lexicon import MAX_PHRASE_WORDS, Lexicon
+from lexiboost_lexicon.splitting import Word, is_title, normalise
+from lexiboost_lexicon.table import Kind, Tone
+from lexiboost_lexicon.vocabulary import Vocabulary
+
+_LONGEST_COMPOUND = 40
+_LONGEST_OBJECT = 3
+"""How many words may come between a verb and its particle."""
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    start: int
+    end: int
+    word: str
+    """The text from `start` to `end`, as written."""
+    kind: Literal["target", "learning", "unknown"]
+
+
+def mark(text: str, vocabulary: Vocabulary, target: str = "") -> list[Mark]:
+    """Marks in reading order, which never overlap. Known words, names and numbers get none.
+
+    Each use of the target is one mark. When a phrase is split (gave it up), its mark spans the words between, unless
+    one of them needs a mark of its own: then the verb alone is marked as the target.
+    """
+    lexicon = vocabulary.lexicon
+    words = lexicon.split(text)
+    marks = {index: found for index in range(len(words)) if (found := _judge(text, words, index, vocabulary))}
+    _apply_phrases(text, words, vocabulary, marks)
+    for places in _uses(text, words, target, lexicon):
+        for place in places:
+            marks.pop(place, None)
+        first = places[0]
+        last = first if any(place in marks for place in range(first, places[-1])) else places[-1]
+        marks[first] = _spanning(text, words[first], words[last], "target")
+    return _without_overlaps(marks)
+
+
+def is_free(word: Word, lexicon: Lexicon) -> bool:
+    """Whether it is a name or a number here. A capital alone does not turn a dictionary word into a name."""
+    if any(character.isnumeric() for character in word.text) or is_title(word.text):
+        return True
+    if not word.text[0].isupper():
+        return False
+    stem = lexicon.stem(normalise(word.text))
+    entry = lexicon.entry(stem)
+    if entry is None:
+        return not (lexicon.rules.capitalises_nouns and _is_compound(stem, lexicon))
+    if entry.tone == Tone.OFFENSIVE:
+        return False
+    if entry.kind == Kind.MARGINAL:
+        return word.text.isupper() or not word.opens_sentence
+    if entry.kind == Kind.WORD_OR_NAME:
+        return not word.opens_sentence and not word.text.isupper()
+    return entry.kind == Kind.NAME
+
+
+def _is_compound(word: str, lexicon: Lexicon) -> bool:
+    """German makes nouns that no dictionary lists out of ones that it does."""
+    return any(
+        lexicon.rank(word[cut:]) and (lexicon.rank(word[:cut]) or lexicon.rank(word[: cut - 1]))
+        for cut in range(4, min(len(word), _LONGEST_COMPOUND) - 3)
+    )
+
+
+def _judge(text: str, words: list[Word], index: int, vocabulary: Vocabulary) -> Mark | None:
+    word = words[index]
+    status = vocabulary.status(word.text)
+    if status == "known":
+        return None
+    after_title = index > 0 and is_title(words[index - 1].text) and word.text[0].isupper()
+    # Monday is written as a name is, and a learner may still be learning it.
+    unlisted = status == "unknown" and normalise(word.text) not in vocabulary.unknown
+    if unlisted and (after_title or is_free(word, vocabulary.lexicon)):
+        return None
+    return _spanning(text, word, word, status)
+
+
+def _apply_phrases(text: str, words: list[Word], vocabulary: Vocabulary, marks: dict[int, Mark]) -> None:
+    """An entry for a whole phrase decides for all of its words."""
+    if not (vocabulary.known or vocabulary.learning or vocabulary.unknown):
+        return
+    for first, word in enumerate(words):
+        head = normalise(word.text)
+        heads = (head, vocabulary.lexicon.lemma(head))
+        for last in range(first + 1, min(first + MAX_PHRASE_WORDS, len(words))):
+            if text[words[last - 1].end : words[last].start].strip(" -"):
+                break
+            rest = normalise("_" + text[word.end : words[last].end])[1:]
+            status = next(filter(None, (vocabulary.listed(head + rest) for head in heads)), None)
+            if status:
+                for place in range(first, last + 1):
+                    marks.pop(place, None)
+                if status != "known":
+                    marks[first] = _spanning(text, word, words[last], status)
+
+
+def _uses(text: str, words: list[Word], target: str, lexicon: Lexicon) -> Iterator[list[int]]:
+    """The places of the target's words, for each time that it is used."""
+    wanted = [part for word in lexicon.split(target) for part in normalise(word.text).split("-")]
+    if not wanted:
+        return
+    first = 0
+    while first < len(words):
+        places = _use_at(text, words, first, wanted, lexicon)
+        if places:
+            yield places
+        first = places[-1] + 1 if places else first + 1
+
+
+def _use_at(text: str, words: list[Word], first: int, wanted: list[str], lexicon: Lexicon) -> list[int]:
+    if len(wanted) > 1 and _is_form(words[first].text, "-".join(wanted), lexicon):
+        return [first]
+    if not _is_form(words[first].text, wanted[0], lexicon):
+        return []
+    places = [first]
+    for word in wanted[1:]:
+        reach = _LONGEST_OBJECT if len(places) == 1 and word in lexicon.rules.particles else 0
+        for place in range(places[-1] + 1, min(places[-1] + 2 + reach, len(words))):
+            if text[words[place - 1].end : words[place].start].strip(" -"):
+                return []
+            if _is_form(words[place].text, word, lexicon):
+                places.append(place)
+                break
+        else:
+            return []
+    return places
+
+
+def _is_form(word: str, target: str, lexicon: Lexicon) -> bool:
+    word = normalise(word)
+    if word == target or lexicon.stem(word) == target:
+        return True
+    # "do" is no use of the target "don't".
+    return lexicon.stem(target) == target and lexicon.lemma(target) in lexicon.lemmas(word)
+
+
+def _spanning(text: str, first: Word, last: Word, kind: Literal["target", "learning", "unknown"]) -> Mark:
+    return Mark(first.start, last.end, text[first.start : last.end], kind)
+
+
+def _without_overlaps(marks: dict[int, Mark]) -> list[Mark]:
+    kept: list[Mark] = []
+    for _, found in sorted(marks.items()):
+        if not kept or kept[-1].end <= found.start:
+            kept.append(found)
+        elif found.kind == "target":
+            kept[-1] = found
+    return kept

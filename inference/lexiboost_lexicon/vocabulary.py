@@ -1,0 +1,141 @@
+"""The words that one learner knows."""
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Literal, Self
+
+from lexiboost_lexicon.lexicon import Lexicon, lexicon_for
+from lexiboost_lexicon.splitting import normalise
+
+LEVELS = {"A1": 500, "A2": 1000, "B1": 2000, "B2": 4000, "C1": 8000, "C2": 16000}
+"""How many of the most frequent lemmas each level knows."""
+
+Status = Literal["known", "learning", "unknown"]
+
+
+@dataclass(frozen=True, slots=True)
+class Vocabulary:
+    """A level, and the learner's own entries, which override it. Entries are normalised words or phrases."""
+
+    language: str
+    top: int = 0
+    known: frozenset[str] = frozenset()
+    learning: frozenset[str] = frozenset()
+    unknown: frozenset[str] = frozenset()
+
+    @property
+    def lexicon(self) -> Lexicon:
+        return lexicon_for(self.language)
+
+    def knows(self, word: str) -> bool:
+        return self.status(word) == "known"
+
+    def status(self, word: str) -> Status:
+        """An entry for this very form decides first, then one for another form of its lemma, then the level."""
+        word = normalise(word)
+        if listed := self.listed(word):
+            return listed
+        stem = self.lexicon.stem(word)
+        if stem != word:
+            return self.status(stem)
+        return self._status_by_lemma(word) or self._status_by_parts(word)
+
+    def with_words(self, words: Iterable[str]) -> Self:
+        """This vocabulary, knowing these words as well."""
+        added = frozenset(map(normalise, words))
+        return replace(self, known=self.known | added, learning=self.learning - added, unknown=self.unknown - added)
+
+    def may_become_known(self, prefix: str) -> bool:
+        """False only if no word that starts so is known or being learnt."""
+        prefix = normalise(prefix)
+        rules = self.lexicon.rules
+        # A compound or an elision may become known whenever its last part may.
+        cuts = (cut for cut, letter in enumerate(prefix, 1) if letter == "-" or (letter == "'" and rules.elisions))
+        return any(self._may_start_a_part(prefix[cut:]) for cut in (0, *cuts))
+
+    def _may_start_a_part(self, prefix: str) -> bool:
+        if len(prefix) <= 1 or self._starts_a_word(prefix):
+            return True
+        rules = self.lexicon.rules
+        if any(short.startswith(prefix) for short in (*rules.contractions, *rules.elisions)):
+            return True
+        for ending in rules.endings:
+            for length in range(1, len(ending) + 1):
+                if prefix.endswith(ending[:length]) and self.status(prefix[:-length]) != "unknown":
+                    return True
+        return False
+
+    def _starts_a_word(self, prefix: str) -> bool:
+        if self._within_level(self.lexicon.best_rank_starting(prefix)):
+            return True
+        lists = [entries for entries in (self.known, self.learning) if entries]
+        return any(_has_prefix(entries, prefix) for entries in lists) or any(
+            not entries.isdisjoint(self.lexicon.relatives_starting(prefix)) for entries in lists
+        )
+
+    def listed(self, word: str) -> Status | None:
+        if word in self.unknown:
+            return "unknown"
+        if word in self.learning:
+            return "learning"
+        return "known" if word in self.known else None
+
+    def _status_by_lemma(self, word: str) -> Status | None:
+        head, space, rest = word.partition(" ")
+        entry = self.lexicon.entry(head)
+        for lemma in entry.lemmas if entry else ():
+            if listed := self.listed(lemma + space + rest):
+                return listed
+            family = self.lexicon.family(lemma)
+            assert family is not None
+            forms = [form + space + rest for form in family.forms] if space else family.forms
+            if not self.known.isdisjoint(forms):
+                return "known"
+            if not space and self._within_level(family.rank):
+                return "known"
+            if not self.learning.isdisjoint(forms):
+                return "learning"
+        return None
+
+    def _status_by_parts(self, word: str) -> Status:
+        parts = [] if word.isalpha() else [part.text for part in self.lexicon.split(word)]
+        if parts == [word]:
+            # The letter of "t-shirt" or "e-mail" is no word to know.
+            parts = [part for part in word.split("-") if len(part) > 1]
+        statuses = {self.status(part) for part in parts} if parts and word not in parts else {"unknown"}
+        return "unknown" if "unknown" in statuses else "learning" if "learning" in statuses else "known"
+
+    def _within_level(self, rank: int | None) -> bool:
+        return rank is not None and rank <= self.top
+
+
+def _has_prefix(entries: frozenset[str], prefix: str) -> bool:
+    ordered = _ordered(entries)
+    place = bisect_left(ordered, prefix)
+    return place < len(ordered) and ordered[place].startswith(prefix)
+
+
+class _Identity:
+    """A cache key for a large set. Comparing two equal sets would read them whole at every look-up."""
+
+    __slots__ = ("entries",)
+
+    def __init__(self, entries: frozenset[str]) -> None:
+        self.entries = entries
+
+    def __hash__(self) -> int:
+        return id(self.entries)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Identity) and other.entries is self.entries
+
+
+def _ordered(entries: frozenset[str]) -> list[str]:
+    return _sorted_once(_Identity(entries))
+
+
+@lru_cache(64)
+def _sorted_once(key: _Identity) -> list[str]:
+    return sorted(key.entries)

@@ -1,0 +1,42 @@
+import csv
+import io
+import sqlite3
+import zipfile
+from contextlib import closing
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lexiboost.tutor.vocabulary.files import read_vocabulary, write_anki_deck, write_csv
+
+TRICKY = ["word", "status", "english", "a lot", "to be", "the end", "don't", "café", "true", "known", "monday", "i"]
+
+
+@given(
+    st.dictionaries(st.sampled_from(TRICKY), st.sampled_from(["known", "learning", "unknown"]), min_size=1), st.data()
+)
+def test_csv_imports_back_whole(words, data):
+    examples = st.lists(st.text('ab ,;|\t"\n=-', max_size=12), max_size=2)
+    written = write_csv([(word, status, data.draw(examples)) for word, status in words.items()], "en")
+    reading = read_vocabulary(written, "en")
+    assert (reading.words, reading.skipped) == (words, {})
+
+
+def test_no_cell_is_a_formula():
+    written = write_csv([("dog", "known", [text]) for text in ("=1+1", "+1", "-1", "@a", " =1", "\t=1")], "en")
+    cells = [row["example"] for row in csv.DictReader(io.StringIO(written.decode("utf-8-sig")))]
+    assert [cell[0] for cell in cells] == ["'"] * 6
+
+
+def notes(package):
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.deserialize(zipfile.ZipFile(io.BytesIO(package)).read("collection.anki2"))
+        return database.execute("SELECT guid, flds FROM notes").fetchall()
+
+
+def test_a_deck_has_the_sentences_as_text_with_the_word_in_bold():
+    package = write_anki_deck([("give up", "learning", ["She gave it up <script>."])], "en")
+    [(guid, fields)] = notes(package)
+    assert fields.split("\x1f")[:2] == ["give up", "<p>She <b>gave it up</b> &lt;script&gt;.</p>"]
+    assert notes(write_anki_deck([("give up", "known", [])], "en"))[0][0] == guid
+    assert read_vocabulary(package, "en", "learning").words == {"give up": "learning"}

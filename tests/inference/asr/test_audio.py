@@ -1,0 +1,117 @@
+import contextlib
+import io
+import socket
+import wave
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lexiboost_inference.asr.audio import RATE, decode, samples_of
+from lexiboost_jobs.asr import MAX_AUDIO_BYTES, MAX_AUDIO_SECONDS
+from lexiboost_jobs.base import JobRefused
+from tests import voices
+
+TONE = 0.5 * np.sin(2 * np.pi * 440 * np.arange(3 * voices.RATE) / voices.RATE)
+OGG = voices.encode(TONE)
+
+
+def pitch(sound):
+    samples = samples_of(sound)
+    return np.abs(np.fft.rfft(samples)).argmax() * RATE / len(samples)
+
+
+def wav(seconds, rate):
+    file = io.BytesIO()
+    with wave.open(file, "wb") as writer:
+        writer.setparams((1, 1, rate, 0, "NONE", ""))
+        writer.writeframes(b"\x80" * rate * seconds)
+    return file.getvalue()
+
+
+def ogg_checksum(page):
+    value = 0
+    for byte in page:
+        value ^= byte << 24
+        for _ in range(8):
+            value = (value << 1 ^ (0x04C11DB7 if value >> 31 else 0)) & 0xFFFFFFFF
+    return value.to_bytes(4, "little")
+
+
+@pytest.mark.parametrize(
+    ("container", "codec", "rate"),
+    [
+        ("ogg", "libopus", 48000),
+        ("webm", "libopus", 48000),
+        ("mp3", "libmp3lame", 44100),
+        ("ipod", "aac", 44100),
+        ("adts", "aac", 22050),
+        ("wav", "pcm_s16le", 8000),
+        ("flac", "flac", 96000),
+    ],
+)
+def test_common_formats_give_the_same_sound(container, codec, rate):
+    sound = decode(voices.encode(TONE, container, codec, rate))
+    assert sound.duration_seconds == pytest.approx(3, abs=0.15)
+    assert pitch(sound) == pytest.approx(440, abs=1)
+
+
+def test_spare_bytes_in_the_comment_header_are_no_failure():
+    """ffmpeg warns about this header in the files that Discord's apps record."""
+    start = OGG.index(b"OggS", 4)
+    end = OGG.index(b"OggS", start + 4)
+    tags = b"OpusTags" + (2).to_bytes(4, "little") + b"\xff\xfe" + (0).to_bytes(4, "little") + b"\0" * 9
+    page = OGG[start : start + 22] + b"\0\0\0\0" + bytes([1, len(tags)]) + tags
+    page = page[:22] + ogg_checksum(page) + page[26:]
+    assert decode(OGG[:start] + page + OGG[end:]) == decode(OGG)
+
+
+def test_a_file_that_was_cut_off_gives_what_it_has():
+    assert 0.9 < decode(OGG[: 3 * len(OGG) // 4]).duration_seconds < 2.5
+
+
+def test_joined_files_may_change_their_rate():
+    joined = voices.encode(TONE, "adts", "aac", 22050) + voices.encode(TONE, "adts", "aac", 44100)
+    assert decode(joined).duration_seconds == pytest.approx(6, abs=0.3)
+
+
+@pytest.mark.parametrize("file", [b"", b"hello", b"%PDF-1.7\n" * 99, b"\x89PNG\r\n\x1a\n" + bytes(99), OGG[:60]])
+def test_what_is_not_audio_is_refused(file):
+    with pytest.raises(JobRefused, match="cannot play"):
+        decode(file)
+
+
+def test_playlists_open_no_file_and_no_address(tmp_path):
+    (tmp_path / "private.mp3").write_bytes(voices.encode(TONE, "mp3", "libmp3lame"))
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.setblocking(False)
+        for target in "private.mp3", tmp_path / "private.mp3", f"http://127.0.0.1:{server.getsockname()[1]}/a.mp3":
+            hls = f"#EXTM3U\n#EXT-X-TARGETDURATION:3\n#EXTINF:3,\n{target}\n#EXT-X-ENDLIST\n"
+            for playlist in hls, f"ffconcat version 1.0\nfile '{target}'\n":
+                with pytest.raises(JobRefused):
+                    decode(playlist.encode())
+        with pytest.raises(BlockingIOError):
+            server.accept()
+
+
+def test_the_limits_are_kept():
+    assert decode(wav(MAX_AUDIO_SECONDS, 1000)).duration_seconds == pytest.approx(MAX_AUDIO_SECONDS, abs=0.1)
+    for seconds in MAX_AUDIO_SECONDS + 5, 10 * MAX_AUDIO_SECONDS:
+        with pytest.raises(JobRefused, match="too long"):
+            decode(wav(seconds, 1000))
+    with pytest.raises(JobRefused, match="too big"):
+        decode(bytes(MAX_AUDIO_BYTES + 1))
+
+
+@settings(max_examples=60)
+@given(
+    st.sampled_from([OGG, voices.encode(TONE, "ipod", "aac"), wav(1, 8000)]),
+    st.lists(st.tuples(st.integers(-700, 200), st.integers(0, 255)), min_size=1, max_size=12),
+)
+def test_a_damaged_file_is_played_or_refused(file, damage):
+    damaged = bytearray(file)
+    for at, byte in damage:
+        damaged[at] = byte
+    with contextlib.suppress(JobRefused):
+        assert 0 < decode(bytes(damaged)).duration_seconds <= MAX_AUDIO_SECONDS + 1

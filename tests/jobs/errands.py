@@ -1,0 +1,61 @@
+"""A worker whose jobs wait, fail or kill it on request, which no model can be made to do."""
+
+import asyncio
+import os
+import signal
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from lexiboost.hosting.tasks import stop_signal
+from lexiboost_jobs.base import Job, JobRefused, Progress
+from lexiboost_jobs.worker import serve
+
+
+@dataclass(frozen=True)
+class Errand(Job[str]):
+    """Answers with its name once the file `until` exists. Its start and end are noted in the file `log`."""
+
+    kind = "text"
+
+    name: str
+    until: str = "."
+    then: str = "answer"
+
+
+class Errands:
+    capacity = 2
+
+    async def run(self, job, report):
+        note(f"began {job.name}")
+        report(Progress(0.5, job.name))
+        try:
+            while not os.access(job.until, os.F_OK):  # noqa: ASYNC110
+                await asyncio.sleep(0.01)
+        except asyncio.CancelledError:
+            note(f"dropped {job.name}")
+            raise
+        match job.then:
+            case "refuse":
+                raise JobRefused("Not this one.")
+            case "raise":
+                raise KeyError(job.name)
+            case "die":
+                os.kill(os.getpid(), signal.SIGKILL)
+        return job.name
+
+    def close(self):
+        pass
+
+
+def note(line):
+    with Path("log").open("a") as log:
+        print(line, file=log)
+
+
+def notes():
+    return Path("log").read_text().splitlines() if Path("log").exists() else []
+
+
+async def main():
+    await serve(Errands(), "text", sys.argv[1], stop_signal())

@@ -1,0 +1,188 @@
+import asyncio
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from redis.asyncio import Redis
+
+from lexiboost.hosting.embedded_redis import EmbeddedRedis
+from lexiboost.hosting.tasks import in_background
+from lexiboost_jobs import worker as worker_module
+from lexiboost_jobs.base import JobRefused, Progress
+from lexiboost_jobs.channel import JobFailed
+from lexiboost_jobs.queue import InLine, JobQueue, JobTimedOut, NoWorker, QueueFull
+from tests.jobs.errands import Errand, Errands, notes
+from tests.processes import eventually
+
+ROOT = Path(__file__).parents[3]
+SHORT_LEASE_WORKER = """
+import asyncio, datetime, lexiboost_jobs.worker, tests.jobs.errands as errands
+lexiboost_jobs.worker.LEASE = datetime.timedelta(seconds=2)
+asyncio.run(errands.main())
+"""
+
+
+@pytest.fixture
+def server(tmp_path):
+    with EmbeddedRedis(tmp_path / "queue", "queue") as server:
+        yield server
+
+
+@pytest.fixture
+async def queue(server):
+    async with JobQueue.open(server.url, limit=2) as queue:
+        yield queue
+
+
+@pytest.fixture
+async def worker(server, queue):
+    stop = asyncio.Event()
+    serving = asyncio.create_task(worker_module.serve(Errands(), "text", server.url, stop))
+    await queue.wait_for_worker("text")
+    yield stop
+    release("go")
+    stop.set()
+    await serving
+
+
+@pytest.fixture
+def start_worker(server):
+    started = []
+
+    def start():
+        command = [sys.executable, "-c", SHORT_LEASE_WORKER, server.url]
+        started.append(subprocess.Popen(command, env=os.environ | {"PYTHONPATH": str(ROOT)}))
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()
+        process.wait()
+
+
+def release(name):
+    Path(name).touch()
+
+
+async def begin(queue, *errands):
+    asked = [asyncio.create_task(queue.ask(errand)) for errand in errands]
+    await eventually(lambda: all(f"began {errand.name}" in notes() for errand in errands))
+    return asked
+
+
+async def test_progress_comes_before_the_answer(queue, worker):
+    heard = []
+    assert await queue.ask(Errand("one"), heard.append) == "one"
+    assert Progress(0.5, "one") in heard
+
+
+async def test_nothing_of_a_job_stays_in_redis(server, queue, worker):
+    await queue.ask(Errand("my secret"))
+    async with Redis.from_url(server.url) as redis:
+        await redis.config_set("rdbcompression", "no")
+
+        async def is_clean():
+            return all([b"my secret" not in (await redis.dump(key) or b"") for key in await redis.keys()])
+
+        await eventually(is_clean, 5)
+
+
+async def test_no_worker(queue):
+    with pytest.raises(NoWorker):
+        await queue.ask(Errand("one"))
+
+
+async def test_a_refusal_keeps_its_words(queue, worker):
+    with pytest.raises(JobRefused, match="Not this one"):
+        await queue.ask(Errand("one", then="refuse"))
+
+
+async def test_a_failure_is_logged_without_the_jobs_text(queue, worker, caplog):
+    with pytest.raises(JobFailed):
+        await queue.ask(Errand("my secret", then="raise"))
+    assert "KeyError" in caplog.text
+    assert "my secret" not in caplog.text
+
+
+async def test_the_line_is_bounded_and_each_job_knows_its_place(queue, worker):
+    running = await begin(queue, Errand("a", "go"), Errand("b", "go"))
+    waiting, heard = [], {"c": [], "d": []}
+    for place, name in enumerate(heard, start=1):
+        waiting.append(asyncio.create_task(queue.ask(Errand(name), heard[name].append)))
+        await eventually(lambda: InLine(place) in heard[name])  # noqa: B023
+    with pytest.raises(QueueFull):
+        await queue.ask(Errand("e"))
+    release("go")
+    assert await asyncio.gather(*running, *waiting) == ["a", "b", "c", "d"]
+
+
+async def test_a_time_out_stops_the_work(server, worker):
+    async with JobQueue.open(server.url, timeout=0.5) as impatient:
+        with pytest.raises(JobTimedOut):
+            await impatient.ask(Errand("slow", "go"))
+    await eventually(lambda: "dropped slow" in notes())
+
+
+async def test_work_stops_when_its_asker_vanishes(server, queue, worker, monkeypatch):
+    monkeypatch.setattr("lexiboost_jobs.queue.PATIENCE_SECONDS", 2)
+    monkeypatch.setattr(queue, "_withdraw", lambda *_: asyncio.sleep(0))  # A killed asker says no goodbye.
+    [asked] = await begin(queue, Errand("orphan", "go"))
+    asked.cancel()
+    await eventually(lambda: "dropped orphan" in notes())
+
+
+async def test_background_work_gives_way_and_comes_back(queue, worker):
+    background = asyncio.create_task(queue.ask_when_idle(Errand("background", "go")))
+    await eventually(lambda: "began background" in notes())
+    [urgent] = await begin(queue, Errand("urgent", "go"))
+    await eventually(lambda: "dropped background" in notes())
+    assert notes().count("began background") == 1
+    release("go")
+    assert await asyncio.gather(urgent, background) == ["urgent", "background"]
+
+
+async def test_a_job_outlives_the_queues_redis(server, queue, worker):
+    [asked] = await begin(queue, Errand("one", "go"))
+    async with Redis.from_url(server.url) as redis:
+        os.kill((await redis.info())["process_id"], signal.SIGKILL)
+    await eventually(lambda: not server.is_running())
+    server.ensure_running()
+    release("go")
+    assert await asked == "one"
+
+
+async def test_sigterm_lets_the_job_in_hand_finish(queue, start_worker):
+    process = start_worker()
+    await queue.wait_for_worker("text")
+    [asked] = await begin(queue, Errand("one", "go"))
+    process.terminate()
+
+    async def has_left_the_list():
+        return not await queue.workers("text")
+
+    await eventually(has_left_the_list)
+    release("go")
+    assert await asked == "one"
+    await eventually(lambda: process.poll() == 0)
+    assert notes() == ["began one"]
+
+
+async def test_a_job_that_kills_workers_fails_alone_after_two_tries(queue, start_worker):
+    async def keep_a_worker():
+        while True:
+            process = start_worker()
+            await eventually(lambda: process.poll() is not None)  # noqa: B023
+
+    async with in_background(keep_a_worker()):
+        await queue.wait_for_worker("text")
+        poison, innocent = await begin(queue, Errand("poison", "crash", "die"), Errand("innocent", "go"))
+        release("crash")
+        await eventually(lambda: len(notes()) > 2)
+        release("go")
+        assert await innocent == "innocent"
+        with pytest.raises(JobFailed):
+            await poison
+    assert notes().count("began poison") == 2
