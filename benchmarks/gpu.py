@@ -19,7 +19,7 @@ from transformers import AutoModelForCausalLM, LlamaConfig
 from benchmarks.text.harness import Row, print_table
 from lexiboost_inference.asr import network
 from lexiboost_inference.asr.audio import RATE
-from lexiboost_inference.asr.engine import Decoding, Engine, torch_graph
+from lexiboost_inference.asr.engine import Decoding, WhisperEngine, torch_graph
 from lexiboost_inference.asr.graphs import Listen, Step
 from lexiboost_inference.asr.window import SPARSE
 from lexiboost_inference.llm.batcher import Batcher
@@ -79,7 +79,7 @@ def clips(name: str, device: str) -> Row:
     whisper = network.Whisper(WHISPERS[name])
     tokens: Any = SimpleNamespace(end=50257, symbols=[0])
     graphs = torch_graph(Listen(whisper, None), device, 1), torch_graph(Step(whisper, tokens), device, 3)
-    engine = Engine(tokens, *graphs, SPARSE)
+    engine = WhisperEngine(tokens, *graphs, SPARSE)
 
     def rate() -> float:
         start = time.perf_counter()

@@ -38,7 +38,7 @@ async def learner_with(tutor: Tutor, size: int) -> Learner:
     assert sum((await tutor.store.words.counts(learner.id, "en")).values()) == size
     for word in await tutor.schedule.for_conversation(learner, NEW_WORDS_A_DAY):
         await tutor.store.bank.add("en", word, "medium", f"They saw the {word} there.")
-    while await tutor.preparer.prepare_one(learner, tutor.queue.ask):
+    while await tutor.prefetcher.prefetch_one(learner, tutor.queue.ask):
         pass
     return learner
 
@@ -53,8 +53,8 @@ async def draw(tutor: Tutor, learner: Learner, size: int) -> None:
             pauses.append(time.perf_counter() - started)
 
     async with in_background(watch_the_loop()):
-        standing = await timed("Count the progress", size, tutor.progress.standing(learner))
-        await timed("Draw its chart", size, tutor.progress.chart(standing))
+        report = await timed("Count the progress", size, tutor.progress.report(learner))
+        await timed("Draw its chart", size, tutor.progress.chart(report))
     seconds["Longest pause of the event loop in those two"][size].append(max(pauses))
 
 

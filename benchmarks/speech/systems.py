@@ -7,11 +7,11 @@ from pathlib import Path
 from benchmarks.speech.peers import MODEL, Transcribe, faster_whisper, openai_whisper
 from lexiboost_inference.asr.audio import decode
 from lexiboost_inference.asr.ctc import CtcScorer, greedy
-from lexiboost_inference.asr.engine import Engine, Heard
+from lexiboost_inference.asr.engine import EncodedAudio, WhisperEngine
 from lexiboost_inference.asr.guide import Guide
 from lexiboost_inference.asr.guided import GuidedRecogniser
 from lexiboost_inference.asr.pauses import SpeechFinder
-from lexiboost_inference.asr.recogniser import Draft, Recogniser
+from lexiboost_inference.asr.recogniser import PartialTranscript, Recogniser
 from lexiboost_inference.asr.search import Hypothesis, Search, Text
 from lexiboost_inference.asr.weights import Trained
 from lexiboost_inference.llm.engines.base import Query
@@ -25,7 +25,7 @@ class Systems:
 
     def __init__(self, weights: Path, ablations: Path | None = None) -> None:
         self._weights, self._finder = weights, SpeechFinder()
-        self._plain = cache(lambda: Engine.load(MODEL, "cpu"))
+        self._plain = cache(lambda: WhisperEngine.load(MODEL, "cpu"))
         self.guided = cache(lambda: GuidedRecogniser.load(weights, "cpu"))
         self.product = cache(lambda: Recogniser(self._plain(), self.guided()))
         self.heard = lru_cache(1)(self._listen)
@@ -50,9 +50,9 @@ class Systems:
     def names(self) -> list[str]:
         return list(self._loaders)
 
-    def draft(self, recogniser: Recogniser, file: bytes, language: str) -> Draft:
+    def draft(self, recogniser: Recogniser, file: bytes, language: str) -> PartialTranscript:
         sound = decode(file)
-        draft = Draft(language, True, sound.duration_seconds)
+        draft = PartialTranscript(language, True, sound.duration_seconds)
         for piece in self._finder.pieces(sound):
             recogniser.hear(piece, draft)
         return draft
@@ -61,16 +61,16 @@ class Systems:
         """As in the bot, where the language is only the studied one, and may be overruled."""
         return lambda file, language: self.draft(recogniser, file, language).text
 
-    def _listen(self, file: bytes) -> list[Heard]:
+    def _listen(self, file: bytes) -> list[EncodedAudio]:
         return [self.guided().engine.listen(piece.samples) for piece in self._finder.pieces(decode(file))]
 
-    def _first_pass(self, heard: Heard) -> list[Hypothesis]:
+    def _first_pass(self, heard: EncodedAudio) -> list[Hypothesis]:
         return self.guided().joint(heard, Search(self.guided().engine, heard, "en"))
 
-    def _by_piece(self, transcribe: Callable[[Heard], str]) -> Transcribe:
+    def _by_piece(self, transcribe: Callable[[EncodedAudio], str]) -> Transcribe:
         return lambda file, _: " ".join(map(transcribe, self.heard(file)))
 
-    def _best_of(self, search: Callable[[Heard], Sequence[Hypothesis]]) -> Transcribe:
+    def _best_of(self, search: Callable[[EncodedAudio], Sequence[Hypothesis]]) -> Transcribe:
         return self._by_piece(lambda heard: self._text(search(heard)[0].tokens))
 
     def _text(self, tokens: Text) -> str:
@@ -84,7 +84,7 @@ class Systems:
         guide = Guide(weights.origin.guide, instruction, engine.tokens, "cpu")
         return self._best_of(GuidedRecogniser(engine, guide, weights).guided)
 
-    def _fused(self, heard: Heard) -> list[Hypothesis]:
+    def _fused(self, heard: EncodedAudio) -> list[Hypothesis]:
         """The language model scores every step of the search, with the weight that rescoring uses."""
         guided = self.guided()
         guide, tokens, tuning = guided.guide, guided.engine.tokens, guided.tuning
@@ -104,7 +104,7 @@ class Systems:
         scorers = CtcScorer(heard.letters, tokens, tuning.ctc_weight), fluency
         return Search(guided.engine, heard, "en").run(tuning.beam, scorers)
 
-    def _corrected(self, heard: Heard) -> str:
+    def _corrected(self, heard: EncodedAudio) -> str:
         """The language model's own answer to the instruction, up to its closing quote."""
         guide, best = self.guided().guide, self.first_pass(heard)[0].tokens
         prompt, answer = guide.prompt(self._text(best)), ()

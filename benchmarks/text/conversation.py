@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.text.harness import HERE, Row, Run, dialogues, options, print_table, share, unknown_words
-from lexiboost_inference.tasks.prompts import phrasebook
+from lexiboost_inference.tasks.prompts import samples_for
 from lexiboost_jobs.text import ReplyJob, Turn
 from lexiboost_lexicon import Vocabulary, lexicon_for
 
@@ -45,7 +45,7 @@ def unseen_lines(manifest: Path) -> list[str]:
 
 
 def turned_away(text: str) -> bool:
-    return text.startswith((phrasebook("en").decline, phrasebook("en").comfort))
+    return text.startswith((samples_for("en").decline, samples_for("en").comfort))
 
 
 async def main() -> None:

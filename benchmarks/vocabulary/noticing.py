@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks.practice.scratch import scratch_tutor
 from lexiboost.tutor import Tutor
 from lexiboost.tutor.vocabulary.evidence import lemmas_of
-from lexiboost.tutor.vocabulary.usage import Noticing
+from lexiboost.tutor.vocabulary.usage import UsageTracker
 from lexiboost_lexicon import lexicon_for
 
 Line = dict[str, str]
@@ -19,8 +19,8 @@ Line = dict[str, str]
 async def made_known(tutor: Tutor, name: str, lines: list[Line]) -> tuple[list[str], list[str]]:
     """All the words, and those of them that stayed in fewer than two of the corpus's corrected lines."""
     learner = await tutor.learners.set_level(await tutor.learners.get(name), 0)
-    noticing = Noticing(tutor.store, tutor.words)
-    known = [word for line in lines for word in await noticing.wrote(learner, line["written"])]
+    usage = UsageTracker(tutor.store, tutor.words)
+    known = [word for line in lines for word in await usage.wrote(learner, line["written"])]
     corrected = [lemmas_of([line["corrected"]], lexicon_for("en")) for line in lines]
     return known, [word for word in known if sum(word in lemmas for lemmas in corrected) < 2]
 

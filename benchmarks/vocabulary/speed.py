@@ -52,7 +52,7 @@ async def report_imports(tutor: Tutor) -> dict[int, Learner]:
         data, runs = word_file(count), []
         for run in range(3):
             learners[count] = await tutor.learners.get(f"{count}-{run}")
-            runs.append(await seconds(tutor.transfer.import_file(learners[count], data)))
+            runs.append(await seconds(tutor.import_export.import_file(learners[count], data)))
         times[count] = median(runs)
         stored = (await tutor.words.page(learners[count], "known")).counts["known"]
         print(f"Import of {stored:,} words: {times[count]:.2f} s")
@@ -60,10 +60,10 @@ async def report_imports(tutor: Tutor) -> dict[int, Learner]:
     busy = await tutor.learners.get("busy")
     for name, work in {
         "nothing": lambda: asyncio.sleep(2),
-        "the import": lambda: tutor.transfer.import_file(busy, data),
+        "the import": lambda: tutor.import_export.import_file(busy, data),
         "the first read of the words": lambda: tutor.words.vocabulary(busy),
-        "the export": lambda: tutor.transfer.export(busy),
-        "the undoing": lambda: tutor.transfer.undo(busy),
+        "the export": lambda: tutor.import_export.export(busy),
+        "the undoing": lambda: tutor.import_export.undo(busy),
     }.items():
         print(f"Another learner's longest wait during {name}: {1000 * await longest_wait(tutor, work()):.0f} ms")
     return learners
@@ -92,7 +92,7 @@ async def report_refusals(tutor: Tutor, learner: Learner) -> None:
     for name, data in {"A file past the limit": bytes(MAX_FILE_BYTES + 1), "A 1 GB deck": bomb.getvalue()}.items():
         start = time.perf_counter()
         with suppress(BadFile):
-            await tutor.transfer.import_file(learner, data)
+            await tutor.import_export.import_file(learner, data)
             raise AssertionError(f"{name} was taken")
         print(f"{name} is refused in {time.perf_counter() - start:.2f} s")
 

@@ -61,7 +61,7 @@ class Turn:
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class ReplyResult:
     text: str
     notes: str
     """What the worker wants back with the next turn, such as remembered facts and the current boost."""
@@ -70,7 +70,7 @@ class Reply:
 
 
 @dataclass(frozen=True, slots=True)
-class ReplyJob(Job[Reply]):
+class ReplyJob(Job[ReplyResult]):
     """The tutor's next turn. With no turns, it opens the conversation."""
 
     kind = "text"

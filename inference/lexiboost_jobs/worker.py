@@ -45,7 +45,7 @@ class _Answerer:
         self._service = service
         self._channel = channel
         self._count_try = channel.redis.register_script(COUNT_TRY)
-        self._door = asyncio.Lock()
+        self._admission_lock = asyncio.Lock()
         self._running = 0
         self._idle = asyncio.Event()
         self._idle.set()
@@ -65,11 +65,11 @@ class _Answerer:
     @asynccontextmanager
     async def _place(self, alone: bool) -> AsyncIterator[None]:
         if alone:
-            async with self._door:
+            async with self._admission_lock:
                 await self._idle.wait()
                 yield
             return
-        async with self._door:
+        async with self._admission_lock:
             self._running += 1
             self._idle.clear()
         try:

@@ -4,7 +4,7 @@ from functools import cache, cached_property, lru_cache
 
 from lexiboost_lexicon.languages import LANGUAGES
 from lexiboost_lexicon.splitting import Word, normalise, split_words, without_accents
-from lexiboost_lexicon.table import Entry, Kind, Table, Tone
+from lexiboost_lexicon.table import Entry, Kind, Tone, WordTable
 
 MAX_PHRASE_WORDS = 5
 MAX_ENTRY_LENGTH = 40
@@ -23,7 +23,7 @@ class Lexicon:
             raise ValueError(f"There is no word list for the language {language!r}. Choose {', '.join(LANGUAGES)}.")
         self.language = language
         self.rules = LANGUAGES[language]
-        self._table = Table(language)
+        self._table = WordTable(language)
         self.entry = lru_cache(_CACHED_WORDS)(self._table.entry)
         self.family = lru_cache(_CACHED_WORDS)(self._table.family)
         self.best_rank_starting = lru_cache(_CACHED_WORDS)(self._table.best_rank_starting)

@@ -66,7 +66,7 @@ class Family(NamedTuple):
     """Its forms that more often belong to another lemma."""
 
 
-class Table:
+class WordTable:
     def __init__(self, language: str) -> None:
         self._uri = f"{_built(language).as_uri()}?immutable=1"
         self._local = threading.local()

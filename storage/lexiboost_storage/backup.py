@@ -21,7 +21,7 @@ class BadBackup(Exception):
     """The file cannot be restored. The message says why."""
 
 
-class Record(BaseModel):
+class KeyRecord(BaseModel):
     key: str
     type: Literal["string", "hash", "set", "zset", "list"]
     value: Any
@@ -63,7 +63,7 @@ class Backup:
         return sorted({name async for name in self._redis.scan_iter(f"{key()}:*", count=5000)})
 
 
-async def read_records(redis: Redis, names: Sequence[str]) -> list[Record]:
+async def read_records(redis: Redis, names: Sequence[str]) -> list[KeyRecord]:
     """The keys as they are at one moment. Those that have gone are left out."""
     reads = redis.pipeline()
     for name in names:
@@ -84,7 +84,7 @@ async def read_records(redis: Redis, names: Sequence[str]) -> list[Record]:
         reads.ttl(name)
     replies = await reads.execute()
     return [
-        Record(key=name, type=kind, value=_plain(kind, value), expires=time.time() + ttl if ttl >= 0 else None)
+        KeyRecord(key=name, type=kind, value=_plain(kind, value), expires=time.time() + ttl if ttl >= 0 else None)
         for name, kind, value, ttl in zip(names, types, replies[::2], replies[1::2], strict=True)
         if kind != "none" and ttl != -2
     ]
@@ -94,10 +94,10 @@ def _plain(kind: str, value: Any) -> Any:
     return dict(value) if kind == "zset" else sorted(value) if kind == "set" else value
 
 
-def _read_file(file: Path) -> list[Record]:
+def _read_file(file: Path) -> list[KeyRecord]:
     try:
         with gzip.open(file, "rt", encoding="utf-8") as lines:
-            records = [Record.model_validate_json(line) for line in lines]
+            records = [KeyRecord.model_validate_json(line) for line in lines]
         version = int({record.key: record.value for record in records}[key("format")])
     except (gzip.BadGzipFile, zlib.error, EOFError, ValueError, KeyError):
         raise BadBackup(f"{file} is not a whole Lexiboost backup.") from None
@@ -106,7 +106,7 @@ def _read_file(file: Path) -> list[Record]:
     return records
 
 
-def _write(changes: Pipeline, record: Record) -> None:
+def _write(changes: Pipeline, record: KeyRecord) -> None:
     match record.type:
         case "hash":
             changes.hset(record.key, mapping=record.value)

@@ -25,7 +25,7 @@ from lexiboost_storage.profiles import Profiles
 from lexiboost_storage.reviews import Reviews
 from lexiboost_storage.sentences import Bank, Seen
 from lexiboost_storage.uses import Uses
-from lexiboost_storage.words import Words
+from lexiboost_storage.words import WordStore
 
 
 class NewerFormat(Exception):
@@ -36,7 +36,7 @@ class Store:
     def __init__(self, redis: Redis, cipher: Fernet, chat_lifetime: timedelta) -> None:
         self._redis = redis
         self.profiles = Profiles(redis)
-        self.words = Words(redis)
+        self.words = WordStore(redis)
         self.uses = Uses(redis)
         self.conversations = Conversations(redis, cipher, chat_lifetime)
         self.bank = Bank(redis)

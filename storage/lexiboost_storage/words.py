@@ -93,7 +93,7 @@ class Snapshot:
     records: dict[str, Record]
 
 
-class Words:
+class WordStore:
     def __init__(self, redis: Redis) -> None:
         self._redis = redis
 

@@ -84,7 +84,7 @@ async def test_a_transcript_past_the_message_limit_loses_no_word_or_doubt(env, m
     async def twenty_minutes(*_):
         return Transcript(text, "en", 1200, ((doubt, doubt + 8),))
 
-    monkeypatch.setattr(tutor.voice, "transcribe", twenty_minutes)
+    monkeypatch.setattr(tutor.transcription, "transcribe", twenty_minutes)
     pages = await transcribed(env, mia, general, b"OggS")
     assert all(page.ephemeral for page in pages)
     assert " ".join(said(page.content) for page in pages) == text

@@ -27,14 +27,14 @@ def example(
     """Write a sentence for each word, in words that you know."""
 
     async def command(terminal: Terminal) -> None:
-        from lexiboost.tutor.sentences import Wishes
+        from lexiboost.tutor.sentences import ExampleOptions
 
         await terminal.borrow_vocabulary(level, top, words)
-        wishes = Wishes(length, sense, method, boost)
+        options = ExampleOptions(length, sense, method, boost)
         for target in targets:
             for _ in range(count):
                 with terminal.attempt(target):
-                    result = await terminal.tutor.examples.write(terminal.learner, target, wishes)
+                    result = await terminal.tutor.examples.write(terminal.learner, target, options)
                     sentence = result.sentence
                     terminal.show(
                         styled(sentence),

@@ -103,33 +103,33 @@ def progress(
     """Show the words that you know, your streak, and what is due."""
 
     async def command(terminal: Terminal) -> None:
-        standing = await terminal.tutor.progress.standing(terminal.learner)
+        report = await terminal.tutor.progress.report(terminal.learner)
         if chart:
             with terminal.attempt(str(chart)):
-                chart.write_bytes(await terminal.tutor.progress.chart(standing))
-        pretty = Text(f"{standing.summary}\n")
-        for band in standing.bands:
+                chart.write_bytes(await terminal.tutor.progress.chart(report))
+        pretty = Text(f"{report.summary}\n")
+        for band in report.bands:
             filled = BAR_WIDTH * band.known // max(band.size, 1)
             pretty.append(f"\n{band.level} ").append("█" * filled, "green").append("·" * (BAR_WIDTH - filled), "dim")
             pretty.append(f" {band.known:,} of {band.size:,}")
         terminal.show(
             pretty,
-            known=standing.known,
-            learning=standing.learning,
-            streak=standing.streak,
-            due=standing.due.today,
-            levels=[asdict(band) for band in standing.bands],
-            history={day.isoformat(): total for day, total in standing.history},
+            known=report.known,
+            learning=report.learning,
+            streak=report.streak,
+            due=report.due.today,
+            levels=[asdict(band) for band in report.bands],
+            history={day.isoformat(): total for day, total in report.history},
         )
 
     in_terminal(command, as_json=as_json)
 
 
 def _read_text(file: Path | None) -> str:
-    from lexiboost.tutor.practice.reading import MAX_TEXT_LENGTH
+    from lexiboost.tutor.practice.reading import MAX_READING_LENGTH
 
     try:
         with open(file or sys.stdin.fileno(), encoding="utf-8-sig", closefd=bool(file)) as text:
-            return text.read(MAX_TEXT_LENGTH + 1)
+            return text.read(MAX_READING_LENGTH + 1)
     except UnicodeDecodeError:
         raise TutorError("I cannot read that. Please save it as plain text, in UTF-8.") from None

@@ -27,7 +27,7 @@ def review(
     async def command(terminal: Terminal) -> None:
         tutor, learner = terminal.tutor, terminal.learner
         if prepare:
-            while await tutor.preparer.prepare_one(learner, tutor.queue.ask):
+            while await tutor.prefetcher.prefetch_one(learner, tutor.queue.ask):
                 asides.print(".", end="")
             asides.print()
         elif not await _go_through_cards(terminal):
@@ -73,7 +73,7 @@ async def _go_through_cards(terminal: Terminal) -> bool:
     if sys.stdin.isatty():
         asides.print(f"Type the missing word, {HINT} for a letter, or nothing to see it. Ctrl-D stops.", style="dim")
     async with AsyncExitStack() as stack:
-        await stack.enter_async_context(in_background(tutor.preparer.keep_preparing(learner)))
+        await stack.enter_async_context(in_background(tutor.prefetcher.keep_prefetching(learner)))
         while not terminal.failed:
             with terminal.attempt():
                 try:
@@ -95,7 +95,7 @@ async def _text_worker(terminal: Terminal) -> AsyncIterator[None]:
 
     asides.print("Starting the model to write new cards...", style="dim")
     settings = terminal.tutor.settings
-    async with open_queue(settings) as (queue, url), Supervisor(settings, "text", queue, url).standing_in():
+    async with open_queue(settings) as (queue, url), Supervisor(settings, "text", queue, url).on_demand():
         yield
 
 

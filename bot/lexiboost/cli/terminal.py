@@ -51,7 +51,7 @@ class Terminal:
     @contextmanager
     def attempt(self, subject: str = "") -> Iterator[None]:
         """One request. If it fails, say why and carry on, but end with status 1."""
-        from lexiboost.tutor.error_messages import explain_trouble
+        from lexiboost.tutor.error_messages import explain_error
 
         self._asked = time.perf_counter()
         try:
@@ -61,7 +61,7 @@ class Terminal:
         except Exception as error:
             self.failed = True
             own_file = isinstance(error, OSError) and error.filename
-            reason = f"{error.strerror}." if isinstance(error, OSError) and own_file else explain_trouble(error)
+            reason = f"{error.strerror}." if isinstance(error, OSError) and own_file else explain_error(error)
             asides.print(f"{subject}: {reason}" if subject else reason)
 
     def show(self, pretty: Text | str, **fields: Any) -> None:

@@ -22,7 +22,9 @@ def transcribe(
         for file in files:
             with terminal.attempt(file):
                 code = language.lower() if language else None
-                heard = await terminal.tutor.voice.transcribe(terminal.learner, _read_audio(Path(file)), language=code)
+                heard = await terminal.tutor.transcription.transcribe(
+                    terminal.learner, _read_audio(Path(file)), language=code
+                )
                 pretty = Text(heard.text or "I heard no speech.")
                 for start, end in heard.doubtful:
                     pretty.stylize(STYLES["unknown"], start, end)

@@ -83,7 +83,7 @@ def import_file(
 
     async def command(terminal: Terminal) -> None:
         status: Status | None = None if known is None else "known" if known else "learning"
-        report = await terminal.tutor.transfer.import_file(terminal.learner, read_file(file), status, column)
+        report = await terminal.tutor.import_export.import_file(terminal.learner, read_file(file), status, column)
         terminal.show(
             "\n".join(report.lines()),
             format=report.format,
@@ -100,7 +100,7 @@ def undo(as_json: AsJson = False) -> None:
     """Take back the last import."""
 
     async def command(terminal: Terminal) -> None:
-        count = await terminal.tutor.transfer.undo(terminal.learner)
+        count = await terminal.tutor.import_export.undo(terminal.learner)
         terminal.show(f"Words taken back: {count:,}", words=count)
 
     in_terminal(command, as_json=as_json)
@@ -122,7 +122,7 @@ def export(
     async def command(terminal: Terminal) -> None:
         status: Status | None = None if known is None else "known" if known else "learning"
         kind: ExportFormat = "csv" if file.suffix.lower() == ".csv" else "anki"
-        exported = await terminal.tutor.transfer.export(terminal.learner, kind, status)
+        exported = await terminal.tutor.import_export.export(terminal.learner, kind, status)
         with file.open("xb") as stream:
             stream.write(exported.data)
         terminal.show(f"Words saved in {file}: {exported.words:,}", file=str(file), words=exported.words)

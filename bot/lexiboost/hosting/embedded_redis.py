@@ -50,7 +50,7 @@ class EmbeddedRedis:
                 shortcut = Path(cleanup.enter_context(tempfile.TemporaryDirectory())) / "data"
                 shortcut.symlink_to(self._folder)
                 self._socket = shortcut / self._socket.name
-            with self._door():
+            with self._start_stop_lock():
                 fcntl.flock(users, fcntl.LOCK_SH)
             cleanup.callback(self._leave, users)
             self.ensure_running()
@@ -66,7 +66,7 @@ class EmbeddedRedis:
         return False
 
     def ensure_running(self) -> None:
-        with self._door():
+        with self._start_stop_lock():
             with self._lock_file("server") as life:
                 if _take(life):
                     self._launch(life)
@@ -103,7 +103,7 @@ class EmbeddedRedis:
         raise SetupError(f"Redis did not start. Its reason is at the end of {self._log}.")
 
     def _leave(self, users: IO[str]) -> None:
-        with self._door():
+        with self._start_stop_lock():
             if _take(users):
                 with suppress(RedisConnectionError), Redis.from_url(self.url) as client:
                     client.shutdown()
@@ -114,7 +114,7 @@ class EmbeddedRedis:
             users.close()
 
     @contextmanager
-    def _door(self) -> Iterator[None]:
+    def _start_stop_lock(self) -> Iterator[None]:
         """One process at a time comes, goes, or starts the server."""
         with self._lock_file("door") as door:
             fcntl.flock(door, fcntl.LOCK_EX)

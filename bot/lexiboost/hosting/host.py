@@ -19,7 +19,7 @@ async def host_tutor(settings: Settings) -> AsyncIterator[Tutor]:
     async with AsyncExitStack() as stack:
         stack.enter_context(only_bot(settings))
         tutor = await stack.enter_async_context(open_tutor(settings, run=settings.workers))
-        await stack.enter_async_context(in_background(tutor.preparer.keep_preparing()))
+        await stack.enter_async_context(in_background(tutor.prefetcher.keep_prefetching()))
         if settings.metrics_port:
             await stack.enter_async_context(serve_metrics(tutor, settings.metrics_host, settings.metrics_port))
         yield tutor

@@ -36,7 +36,7 @@ async def open_tutor(
         tutor = Tutor(settings, store, queue)
         word_lists = asyncio.get_running_loop().run_in_executor(None, tutor.load_word_lists)
         for kind in need:
-            await stack.enter_async_context(Supervisor(settings, kind, queue, queue_url).standing_in())
+            await stack.enter_async_context(Supervisor(settings, kind, queue, queue_url).on_demand())
         await word_lists
         yield tutor
 

@@ -51,13 +51,13 @@ class Supervisor:
             await asyncio.sleep(pause)
 
     @asynccontextmanager
-    async def standing_in(self) -> AsyncIterator[None]:
+    async def on_demand(self) -> AsyncIterator[None]:
         """Wait until some worker is alive, and run a quiet one whenever no other is."""
         async with (
-            in_background(self._stand_in()) as standing,
+            in_background(self._stand_in()) as report,
             in_background(self._queue.wait_for_worker(self._kind)) as ready,
         ):
-            for ended in (await asyncio.wait([standing, ready], return_when=asyncio.FIRST_COMPLETED))[0]:
+            for ended in (await asyncio.wait([report, ready], return_when=asyncio.FIRST_COMPLETED))[0]:
                 ended.result()
             yield
 

@@ -8,16 +8,16 @@ from lexiboost.tutor.practice.cards import CardWriter
 from lexiboost.tutor.practice.corrections import Corrections
 from lexiboost.tutor.practice.days import Days
 from lexiboost.tutor.practice.listening import Listening
-from lexiboost.tutor.practice.prefetch import Preparer
+from lexiboost.tutor.practice.prefetch import CardPrefetcher
 from lexiboost.tutor.practice.progress import ProgressReports
 from lexiboost.tutor.practice.reading import Reading
 from lexiboost.tutor.practice.reminders import Reminders
 from lexiboost.tutor.practice.review import Review
 from lexiboost.tutor.practice.schedule import Schedule
-from lexiboost.tutor.sentences import Supply
+from lexiboost.tutor.sentences import SentenceSource
 from lexiboost.tutor.session import Gate
-from lexiboost.tutor.speech import Voice
-from lexiboost.tutor.vocabulary.import_export import Transfer
+from lexiboost.tutor.speech import Transcription
+from lexiboost.tutor.vocabulary.import_export import ImportExport
 from lexiboost.tutor.vocabulary.placement import Placement
 from lexiboost.tutor.vocabulary.words import Words
 from lexiboost_jobs.queue import JobQueue
@@ -34,16 +34,16 @@ class Tutor:
         self.learners = Learners(settings, store, self.gate)
         self.words = Words(store)
         self.placement = Placement(self.learners, self.gate)
-        self.transfer = Transfer(store, self.gate)
-        supply = Supply(store.bank, settings.sentence_bank)
-        self.examples = Examples(store, queue, self.gate, self.words, supply)
+        self.import_export = ImportExport(store, self.gate)
+        source = SentenceSource(store.bank, settings.sentence_bank)
+        self.examples = Examples(store, queue, self.gate, self.words, source)
         self.days = Days(store)
         self.schedule = Schedule(store, self.words, self.days)
         self.chat = Chat(store, queue, self.gate, self.words, self.days, self.schedule)
-        self.voice = Voice(queue, self.gate)
-        cards = CardWriter(store, self.words, supply)
+        self.transcription = Transcription(queue, self.gate)
+        cards = CardWriter(store, self.words, source)
         self.review = Review(store, queue, self.gate, self.days, self.schedule, cards)
-        self.preparer = Preparer(store, queue, self.learners, self.days, self.schedule, cards)
+        self.prefetcher = CardPrefetcher(store, queue, self.learners, self.days, self.schedule, cards)
         self.reminders = Reminders(store, self.gate, self.learners, self.days, self.schedule)
         self.corrections = Corrections(queue, self.gate)
         self.listening = Listening(queue, self.gate, settings.voices)

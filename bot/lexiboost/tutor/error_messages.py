@@ -24,7 +24,7 @@ MESSAGES: dict[type[Exception], str] = {
 log = logging.getLogger(__name__)
 
 
-def explain_trouble(error: BaseException) -> str:
+def explain_error(error: BaseException) -> str:
     """A short, plain sentence for any error. One that is not expected is logged, without its text."""
     if isinstance(error, TutorError | JobRefused):
         return str(error)

@@ -6,10 +6,10 @@ from functools import partial
 from lexiboost.errors import TutorError
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.marked import MarkedText
-from lexiboost.tutor.sentences import PLAIN, Supply, Wishes
+from lexiboost.tutor.sentences import DEFAULT_OPTIONS, ExampleOptions, SentenceSource
 from lexiboost.tutor.session import Gate
 from lexiboost.tutor.vocabulary.entries import read_entry
-from lexiboost.tutor.vocabulary.usage import Noticing
+from lexiboost.tutor.vocabulary.usage import UsageTracker
 from lexiboost.tutor.vocabulary.words import Words
 from lexiboost_jobs.queue import JobQueue, Listener
 from lexiboost_jobs.text import ExplainJob
@@ -36,36 +36,36 @@ class Explanation:
 
 
 class Examples:
-    def __init__(self, store: Store, queue: JobQueue, gate: Gate, words: Words, supply: Supply) -> None:
+    def __init__(self, store: Store, queue: JobQueue, gate: Gate, words: Words, source: SentenceSource) -> None:
         self._store = store
         self._queue = queue
         self._gate = gate
         self._words = words
-        self._noticing = Noticing(store, words)
-        self._supply = supply
+        self._usage = UsageTracker(store, words)
+        self._source = source
 
     async def write(
         self,
         learner: Learner,
         typed: str,
-        wishes: Wishes = PLAIN,
+        options: ExampleOptions = DEFAULT_OPTIONS,
         listener: Listener | None = None,
         *,
         asked: bool = True,
     ) -> Example:
         """A sentence with the word, which this learner has not seen before. One that they `asked` for is to learn."""
         word = await read_target(typed, learner.language)
-        if len(wishes.sense) > MAX_SENSE_LENGTH:
+        if len(options.sense) > MAX_SENSE_LENGTH:
             raise TutorError("That meaning is too long. One or two words are enough.")
         async with self._gate.request(learner.id):
             vocabulary = await self._words.vocabulary(learner)
             seen = await self._store.seen.get(learner.id, learner.language, word)
-            banked = next(await self._supply.banked(word, vocabulary, seen, wishes), None)
+            banked = next(await self._source.banked(word, vocabulary, seen, options), None)
             ask = partial(self._queue.ask, listener=listener)
-            sentence = banked or await self._supply.new(ask, word, vocabulary, seen, wishes)
+            sentence = banked or await self._source.new(ask, word, vocabulary, seen, options)
             await self._store.seen.add(learner.id, learner.language, word, sentence.text)
             if asked:
-                await self._noticing.asked(learner, word)
+                await self._usage.asked(learner, word)
         return Example(word, sentence, from_bank=banked is not None)
 
     async def explain(
@@ -76,7 +76,7 @@ class Examples:
         async with self._gate.request(learner.id):
             vocabulary = await self._words.vocabulary(learner)
             meaning = await self._queue.ask(ExplainJob(word, context[:MAX_CONTEXT_LENGTH], vocabulary), listener)
-            await self._noticing.asked(learner, word)
+            await self._usage.asked(learner, word)
         return Explanation(word, MarkedText.of(meaning.text, vocabulary, word), meaning.definition)
 
     async def report(self, learner: Learner, sentence: str) -> None:

@@ -12,48 +12,53 @@ Ask = Callable[[ExampleJob], Awaitable[Sentence]]
 
 
 @dataclass(frozen=True, slots=True)
-class Wishes:
+class ExampleOptions:
     length: Length = "medium"
     sense: str = ""
     method: Method = "word"
     boost: float | None = None
 
     @property
-    def suit_everyone(self) -> bool:
+    def is_bankable(self) -> bool:
         """A hint is the learner's own text, and an experiment is no default, so neither may reach the bank."""
         return not self.sense and self.method == "word" and self.boost is None
 
 
-PLAIN = Wishes()
+DEFAULT_OPTIONS = ExampleOptions()
 
 
-class Supply:
+class SentenceSource:
     def __init__(self, bank: Bank, use_bank: bool) -> None:
         self._bank = bank
         self._use_bank = use_bank
 
     async def banked(
-        self, word: str, vocabulary: Vocabulary, avoid: Sequence[str], wishes: Wishes = PLAIN
+        self, word: str, vocabulary: Vocabulary, avoid: Sequence[str], options: ExampleOptions = DEFAULT_OPTIONS
     ) -> Iterator[MarkedText]:
         """Those that hold no word which is unknown to this learner."""
-        texts = await self._bank.find(vocabulary.language, word, wishes.length) if self._banks(wishes) else []
+        texts = await self._bank.find(vocabulary.language, word, options.length) if self._banks(options) else []
         fresh = (MarkedText.of(text, vocabulary, word) for text in texts if text not in avoid)
         return (sentence for sentence in fresh if not sentence.unknown)
 
     async def new(
-        self, ask: Ask, word: str, vocabulary: Vocabulary, avoid: Sequence[str], wishes: Wishes = PLAIN
+        self,
+        ask: Ask,
+        word: str,
+        vocabulary: Vocabulary,
+        avoid: Sequence[str],
+        options: ExampleOptions = DEFAULT_OPTIONS,
     ) -> MarkedText:
-        if wishes.sense:
+        if options.sense:
             # Whoever types a hint knows its words, and the bank of a river can hardly be shown without "river".
-            vocabulary = vocabulary.with_words(hinted.text for hinted in split_words(wishes.sense))
-        job = ExampleJob(word, vocabulary, wishes.method, wishes.boost, wishes.length, wishes.sense, tuple(avoid))
+            vocabulary = vocabulary.with_words(hinted.text for hinted in split_words(options.sense))
+        job = ExampleJob(word, vocabulary, options.method, options.boost, options.length, options.sense, tuple(avoid))
         sentence = await ask(job)
         # The search is not random, so it would write a banned sentence again for the next learner.
         if await self._bank.is_banned(vocabulary.language, sentence.text) and sentence.text not in avoid:
-            return await self.new(ask, word, vocabulary, [*avoid, sentence.text], wishes)
-        if sentence.good and self._banks(wishes):
-            await self._bank.add(vocabulary.language, word, wishes.length, sentence.text)
+            return await self.new(ask, word, vocabulary, [*avoid, sentence.text], options)
+        if sentence.good and self._banks(options):
+            await self._bank.add(vocabulary.language, word, options.length, sentence.text)
         return MarkedText.of(sentence.text, vocabulary, word)
 
-    def _banks(self, wishes: Wishes) -> bool:
-        return self._use_bank and wishes.suit_everyone
+    def _banks(self, options: ExampleOptions) -> bool:
+        return self._use_bank and options.is_bankable

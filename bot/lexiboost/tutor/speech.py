@@ -9,7 +9,7 @@ from lexiboost_jobs.asr import MAX_AUDIO_BYTES, MAX_AUDIO_SECONDS, TranscribeJob
 from lexiboost_jobs.queue import JobQueue, Listener
 
 
-class Voice:
+class Transcription:
     def __init__(self, queue: JobQueue, gate: Gate) -> None:
         self._queue = queue
         self._gate = gate

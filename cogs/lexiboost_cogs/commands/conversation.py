@@ -21,7 +21,7 @@ TOPICS = [
 ]
 
 
-class Conversation(TutorCog, name="Lexiboost conversation"):
+class ConversationCog(TutorCog, name="Lexiboost conversation"):
     @app_commands.command(description="Start a new talk with me in a private message")
     @app_commands.describe(topic="What to talk about, or a place to play: café, doctor, job interview")
     @served(welcome=True)
@@ -35,14 +35,14 @@ class Conversation(TutorCog, name="Lexiboost conversation"):
 
     @Route(Action.CHAT)
     async def _start(self, request: Request, topic: str = "") -> None:
-        await self.desk.lines.take_turn(request.interaction.user.id)
+        await self.dispatcher.lines.take_turn(request.interaction.user.id)
         if not request.reply.has_audience:
             await self._open(request, topic, request.reply)
             return
         # Closed DMs must show before the old conversation is replaced.
         private = await open_private_reply(request.interaction.user)
         assert private.message
-        async with self.desk.answering(private):
+        async with self.dispatcher.answering(private):
             await request.reply.show(Screen(f"I sent you a private message. [Go there]({private.message.jump_url})"))
             await self._open(request, topic, private)
 
@@ -55,7 +55,7 @@ class Conversation(TutorCog, name="Lexiboost conversation"):
     @app_commands.command(description="Make me forget our talk. Your words stay")
     @served()
     async def reset(self, request: Request) -> None:
-        await self.desk.lines.take_turn(request.interaction.user.id)
+        await self.dispatcher.lines.take_turn(request.interaction.user.id)
         await self.tutor.chat.reset(request.learner)
         await request.reply.show(Screen("I forgot our talk. Your words are still here."))
 
@@ -77,7 +77,7 @@ class Conversation(TutorCog, name="Lexiboost conversation"):
         simpler = await self.tutor.chat.simplify(request.learner, said(request.message.content), request.reply.listen)
         stretch, small_print = (await self.tutor.learners.get(request.learner.id)).stretch, ""
         if stretch != request.learner.stretch:
-            command = self.desk.commands.typed_as("stretch")
+            command = self.dispatcher.commands.typed_as("stretch")
             small_print = stretch_sentence(stretch) + (f" You can change that with {command}." if command else "")
         await request.reply.show(
             reply_screen(request.learner, simpler, small_print, audible=self.has_voice(request.learner))

@@ -13,7 +13,7 @@ from lexiboost_cogs.views.screen import Screen
 NOTHING_FOUND = "I see nothing to change here, but I can miss things."
 
 
-class Corrections(TutorCog, name="Lexiboost corrections"):
+class CorrectionsCog(TutorCog, name="Lexiboost corrections"):
     @Route(Action.CHECK)
     async def _check(self, request: Request, typed_message: str = "") -> None:
         """Check the message of that id, or else the transcript that the button is on."""

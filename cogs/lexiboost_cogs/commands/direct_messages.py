@@ -15,7 +15,7 @@ from lexiboost_cogs.replies.access import NotAllowed
 from lexiboost_cogs.replies.channel_reply import ChannelReply
 from lexiboost_cogs.replies.cog import TutorCog
 from lexiboost_cogs.replies.contents import attachments, recordings, show_transcript, written_in
-from lexiboost_cogs.replies.dispatcher import Desk
+from lexiboost_cogs.replies.dispatcher import Dispatcher
 from lexiboost_cogs.replies.lines import wait_for
 from lexiboost_cogs.replies.reply import UNDELIVERED, is_draft
 from lexiboost_cogs.views.conversation import HEARD, TURN, reply_screen
@@ -28,20 +28,20 @@ REFUSAL_SECONDS = 60 * 60
 LOOK_AHEAD = 100
 
 
-class DirectMessages(TutorCog, name="Lexiboost direct messages"):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+class DirectMessagesCog(TutorCog, name="Lexiboost direct messages"):
+    def __init__(self, dispatcher: Dispatcher) -> None:
+        super().__init__(dispatcher)
         self._inbox = self.tutor.store.inbox
         self._connected = asyncio.Event()
         self._refused: TTLCache[int, bool] = TTLCache(100_000, REFUSAL_SECONDS)
 
     async def cog_load(self) -> None:
-        if self.desk.bot.is_ready():
+        if self.dispatcher.bot.is_ready():
             self._connected.set()
         # Of a host's processes, only the one with shard 0 gets DMs.
-        if 0 in (getattr(self.desk.bot, "shard_ids", None) or [self.desk.bot.shard_id or 0]):
+        if 0 in (getattr(self.dispatcher.bot, "shard_ids", None) or [self.dispatcher.bot.shard_id or 0]):
             for entry in await self._inbox.all():
-                self.desk.watch(asyncio.create_task(self._take_up(entry)))
+                self.dispatcher.watch(asyncio.create_task(self._take_up(entry)))
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:
@@ -52,10 +52,10 @@ class DirectMessages(TutorCog, name="Lexiboost direct messages"):
         if message.guild or message.author.bot or message.is_system():
             return
         # The place in line is taken before anything is awaited, since that could change the order.
-        ahead = self.desk.lines.join(message.author.id)
+        ahead = self.dispatcher.lines.join(message.author.id)
         reply = ChannelReply(message.channel, message)
         accepted = False
-        async with self.desk.answering(reply):
+        async with self.dispatcher.answering(reply):
             if await self._is_for_the_host(message) or not await self._let_in(message.author):
                 return
             if len(ahead) >= MAX_WAITING:
@@ -67,12 +67,12 @@ class DirectMessages(TutorCog, name="Lexiboost direct messages"):
             await self._close(message.id)
 
     async def _is_for_the_host(self, message: discord.Message) -> bool:
-        return (await self.desk.bot.get_context(message)).valid
+        return (await self.dispatcher.bot.get_context(message)).valid
 
     async def _let_in(self, user: discord.abc.User) -> bool:
         """Someone who may not use the bot is told so once an hour, and cannot make it spend its rate limit."""
         try:
-            await self.desk.access.check(user, None)
+            await self.dispatcher.access.check(user, None)
         except NotAllowed:
             if user.id in self._refused:
                 return False
@@ -97,13 +97,13 @@ class DirectMessages(TutorCog, name="Lexiboost direct messages"):
             answer = await self.tutor.chat.reply(learner, text, str(message.id), reply.listen, source=source)
         typed = message.id if message.content else None
         await reply.show(reply_screen(learner, answer, audible=self.has_voice(learner), to_typed=typed))
-        await self.desk.welcome(learner, ChannelReply(message.channel))
+        await self.dispatcher.welcome(learner, ChannelReply(message.channel))
 
     async def _take_up(self, entry: Unanswered) -> None:
         """Answer a message that was accepted before the last stop, unless its answer went out."""
-        await self.desk.lines.take_turn(int(entry.learner))
+        await self.dispatcher.lines.take_turn(int(entry.learner))
         await self._connected.wait()
-        channel = self.desk.bot.get_partial_messageable(entry.channel, type=discord.ChannelType.private)
+        channel = self.dispatcher.bot.get_partial_messageable(entry.channel, type=discord.ChannelType.private)
         try:
             message = await channel.fetch_message(entry.message)
             begun = await self._sent_for(message)
@@ -114,7 +114,7 @@ class DirectMessages(TutorCog, name="Lexiboost direct messages"):
             return
         if not begun or is_draft(begun[-1]) or begun[-1].content.startswith(HEARD):
             reply = ChannelReply(channel, message, begun)
-            async with self.desk.answering(reply):
+            async with self.dispatcher.answering(reply):
                 if await self._let_in(message.author):
                     await self._wait_for_workers(message, reply)
                     await self._answer(message, reply)
@@ -124,7 +124,7 @@ class DirectMessages(TutorCog, name="Lexiboost direct messages"):
         return [
             later
             async for later in message.channel.history(after=message, limit=LOOK_AHEAD)
-            if later.author == self.desk.bot.user and not later.interaction_metadata
+            if later.author == self.dispatcher.bot.user and not later.interaction_metadata
             if later.reference and later.reference.message_id == message.id
         ]
 

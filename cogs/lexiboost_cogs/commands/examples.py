@@ -8,7 +8,7 @@ from discord import app_commands
 
 from lexiboost.tutor.examples import MAX_SENSE_LENGTH, Example, Explanation
 from lexiboost.tutor.learners import Learner
-from lexiboost.tutor.sentences import PLAIN, Wishes
+from lexiboost.tutor.sentences import DEFAULT_OPTIONS, ExampleOptions
 from lexiboost.tutor.vocabulary.entries import Misspelt
 from lexiboost_cogs.replies.cog import Choices, Route, TutorCog, served
 from lexiboost_cogs.replies.dispatcher import Request
@@ -23,7 +23,7 @@ MAX_SENTENCES = 5
 MAX_MEANINGS = 5
 
 
-class Examples(TutorCog, name="Lexiboost examples"):
+class ExamplesCog(TutorCog, name="Lexiboost examples"):
     @app_commands.command(description="See a word in a sentence that you can read")
     @app_commands.describe(
         word="A word, or a few that go together, like “give up”",
@@ -40,7 +40,7 @@ class Examples(TutorCog, name="Lexiboost examples"):
         length: Length = "medium",
         count: app_commands.Range[int, 1, MAX_SENTENCES] = 1,
     ) -> None:
-        await self._show(request, word, Wishes(length, meaning.strip()), count)
+        await self._show(request, word, ExampleOptions(length, meaning.strip()), count)
 
     @example.autocomplete("word")
     async def _complete(self, interaction: discord.Interaction, typed: str) -> Choices:
@@ -53,14 +53,14 @@ class Examples(TutorCog, name="Lexiboost examples"):
 
     @Route(Action.EXAMPLE)
     async def _example_for(self, request: Request, word: str) -> None:
-        await self._show(request, word, PLAIN, 1)
+        await self._show(request, word, DEFAULT_OPTIONS, 1)
 
     @Route(Action.ANOTHER, in_place=True)
     async def _another(self, request: Request, word: str, length: str, count: str) -> None:
         sense = markup.noted(request.message.content, SENSE)
-        await self._show(request, word, Wishes(cast(Length, length), sense), int(count))
+        await self._show(request, word, ExampleOptions(cast(Length, length), sense), int(count))
 
-    async def _show(self, request: Request, word: str, wishes: Wishes, count: int) -> None:
+    async def _show(self, request: Request, word: str, options: ExampleOptions, count: int) -> None:
         learner, reply = request.learner, request.reply
         examples: list[Example] = []
         try:
@@ -68,7 +68,7 @@ class Examples(TutorCog, name="Lexiboost examples"):
                 if ready := "\n".join(markup.marked(example.sentence) for example in examples):
                     reply.draft(ready)
                 listener = partial(reply.listen, above=ready)
-                examples.append(await self.tutor.examples.write(learner, word, wishes, listener))
+                examples.append(await self.tutor.examples.write(learner, word, options, listener))
         except Misspelt as error:
             if not error.suggestions:
                 raise
@@ -78,7 +78,7 @@ class Examples(TutorCog, name="Lexiboost examples"):
             if examples:
                 await reply.show(
                     example_screen(
-                        learner, examples, wishes, shareable=reply.has_audience, audible=self.has_voice(learner)
+                        learner, examples, options, shareable=reply.has_audience, audible=self.has_voice(learner)
                     )
                 )
 

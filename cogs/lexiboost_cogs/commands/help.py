@@ -34,13 +34,15 @@ SECTIONS = {
 }
 
 
-class Help(TutorCog, name="Lexiboost help"):
+class HelpCog(TutorCog, name="Lexiboost help"):
     @app_commands.command(description="See what I can do")
     @served(for_anyone=True)
     async def help(self, request: Request) -> None:
         lines = ["Hello! I talk with you in words that you know."]
         for heading, uses in SECTIONS.items():
-            found = [f"{typed} · {use}" for name, use in uses.items() if (typed := self.desk.commands.typed_as(name))]
+            found = [
+                f"{typed} · {use}" for name, use in uses.items() if (typed := self.dispatcher.commands.typed_as(name))
+            ]
             if found:
                 lines += [f"### {heading}", *found]
         lines.append(note("New words look like __this__. Words that you are learning look like *this*."))

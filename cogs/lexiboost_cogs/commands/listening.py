@@ -7,7 +7,7 @@ from lexiboost_cogs.views.markup import QUOTE, escape, said
 from lexiboost_cogs.views.screen import Screen
 
 
-class Listening(TutorCog, name="Lexiboost listening"):
+class ListeningCog(TutorCog, name="Lexiboost listening"):
     @Route(Action.LISTEN)
     async def _listen(self, request: Request) -> None:
         await self._speak(request, slow=False)

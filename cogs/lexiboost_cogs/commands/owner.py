@@ -16,7 +16,7 @@ from lexiboost_cogs.views.screen import Screen
 REPORTS_COUNTED = 100
 
 
-class Owner(TutorCog, name="Lexiboost owner"):
+class OwnerCog(TutorCog, name="Lexiboost owner"):
     # With no default permissions, a server shows a command to its admins alone.
     owner = app_commands.Group(
         name="owner", description="For the owner of this bot", default_permissions=discord.Permissions.none()
@@ -27,10 +27,10 @@ class Owner(TutorCog, name="Lexiboost owner"):
     async def status(self, interaction: discord.Interaction) -> None:
         # It looks up no learner, because it must answer when Redis does not.
         reply = InteractionReply(interaction)
-        async with self.desk.answering(reply):
+        async with self.dispatcher.answering(reply):
             await reply.acknowledge()
             await self._check_owner(interaction.user)
-            await reply.show(_status_screen(await check_health(self.tutor), len(self.desk.bot.guilds)))
+            await reply.show(_status_screen(await check_health(self.tutor), len(self.dispatcher.bot.guilds)))
 
     @owner.command(description="Stop someone from using this bot")
     @served(for_anyone=True)
@@ -72,7 +72,7 @@ class Owner(TutorCog, name="Lexiboost owner"):
         await request.reply.show(Screen(f"{heading}\n{QUOTE}{escape(sentence)}", [verdicts]))
 
     async def _check_owner(self, user: discord.abc.User) -> None:
-        if not await self.desk.bot.is_owner(user):
+        if not await self.dispatcher.bot.is_owner(user):
             raise TutorError("That is only for the owner of this bot.")
 
 

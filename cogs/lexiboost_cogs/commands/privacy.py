@@ -11,7 +11,7 @@ from lexiboost_cogs.views.controls import Action, button
 from lexiboost_cogs.views.screen import Screen
 
 
-class Privacy(TutorCog, name="Lexiboost privacy"):
+class PrivacyCog(TutorCog, name="Lexiboost privacy"):
     @app_commands.command(description="Get a file with all that I keep about you")
     @served(for_anyone=True)
     async def mydata(self, request: Request) -> None:
@@ -34,7 +34,7 @@ class Privacy(TutorCog, name="Lexiboost privacy"):
     @Route(Action.FORGET, in_place=True, for_anyone=True)
     async def _forget(self, request: Request) -> None:
         # A voice message that is still being heard would otherwise be stored after the erasure.
-        await self.desk.lines.take_turn(request.interaction.user.id)
+        await self.dispatcher.lines.take_turn(request.interaction.user.id)
         await self.tutor.learners.forget(request.learner)
         await request.reply.show(Screen("Done. I forgot all about you."))
 

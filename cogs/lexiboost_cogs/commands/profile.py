@@ -9,7 +9,7 @@ from lexiboost_cogs.views.controls import Action
 from lexiboost_cogs.views.profile import LEVEL_LABELS, language_screen, level_screen
 
 
-class Profile(TutorCog, name="Lexiboost profile"):
+class ProfileCog(TutorCog, name="Lexiboost profile"):
     @app_commands.command(description="See or change your level")
     @app_commands.describe(level="A1 to C2, or how many common words you know")
     @served()
@@ -49,8 +49,8 @@ class Profile(TutorCog, name="Lexiboost profile"):
         # An old menu carries the language of its day, and the change is from today's.
         learner = await learners.get(request.learner.id)
         if language:
-            await self.desk.lines.take_turn(request.interaction.user.id)
+            await self.dispatcher.lines.take_turn(request.interaction.user.id)
             learner = await learners.set_language(learner, language)
         await request.reply.show(language_screen(learner, learners.languages))
         if language:
-            await self.desk.welcome(learner, request.reply)
+            await self.dispatcher.welcome(learner, request.reply)

@@ -8,12 +8,12 @@ from lexiboost_cogs.views.controls import Action, button
 from lexiboost_cogs.views.screen import Screen
 
 
-class Progress(TutorCog, name="Lexiboost progress"):
+class ProgressCog(TutorCog, name="Lexiboost progress"):
     @app_commands.command(description="See how many words you know, and what to do today")
     @served(welcome=True)
     async def progress(self, request: Request) -> None:
-        standing = await self.tutor.progress.standing(request.learner)
-        chart = await self.tutor.progress.chart(standing)
+        report = await self.tutor.progress.report(request.learner)
+        chart = await self.tutor.progress.chart(report)
         review = [button("Review", Action.REVIEW, request.learner, style=ButtonStyle.primary)]
-        can_review = standing.due.today and self.desk.commands.typed_as("review")
-        await request.reply.show(Screen(standing.summary, [review] if can_review else [], {"progress.png": chart}))
+        can_review = report.due.today and self.dispatcher.commands.typed_as("review")
+        await request.reply.show(Screen(report.summary, [review] if can_review else [], {"progress.png": chart}))

@@ -8,7 +8,7 @@ from lexiboost.tutor.practice.reading import Readability
 from lexiboost.tutor.practice.wording import counted
 from lexiboost_cogs.replies.cog import Route, TutorCog
 from lexiboost_cogs.replies.contents import written_in
-from lexiboost_cogs.replies.dispatcher import Desk, Request
+from lexiboost_cogs.replies.dispatcher import Dispatcher, Request
 from lexiboost_cogs.views.controls import Action, button
 from lexiboost_cogs.views.examples import word_controls
 from lexiboost_cogs.views.markup import ITALIC, UNDERLINE, Style, bar, escape, note, words_in
@@ -18,15 +18,15 @@ LIST_LENGTHS = {UNDERLINE: 1300, ITALIC: 300}
 """The room in one message for new words, and for words being learnt."""
 
 
-class Reading(TutorCog, name="Lexiboost reading"):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+class ReadingCog(TutorCog, name="Lexiboost reading"):
+    def __init__(self, dispatcher: Dispatcher) -> None:
+        super().__init__(dispatcher)
         self.offer_message_menu("Can I read this?", self._measure)
 
     async def _measure(self, request: Request, message: discord.Message) -> None:
         readability = await self.tutor.reading.measure(request.learner, _all_text(message))
         await request.reply.show(_reading_screen(request.learner, readability))
-        await self.desk.welcome(request.learner, request.reply)
+        await self.dispatcher.welcome(request.learner, request.reply)
 
     @Route(Action.LEARN_ALL, in_place=True)
     async def _learn_all(self, request: Request) -> None:

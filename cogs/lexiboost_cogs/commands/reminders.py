@@ -7,7 +7,7 @@ import discord
 from discord import ButtonStyle, app_commands
 from discord.ext import commands, tasks
 
-from lexiboost.tutor.error_messages import explain_trouble
+from lexiboost.tutor.error_messages import explain_error
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.practice.clock import complete_zone
 from lexiboost.tutor.practice.reminders import Reminder, ReminderTime
@@ -24,9 +24,9 @@ LOOK_SECONDS = 30
 log = logging.getLogger(__name__)
 
 
-class Reminders(TutorCog, name="Lexiboost reminders"):
+class RemindersCog(TutorCog, name="Lexiboost reminders"):
     async def cog_load(self) -> None:
-        if self.desk.bot.is_ready():
+        if self.dispatcher.bot.is_ready():
             await self.on_ready()
 
     async def cog_unload(self) -> None:
@@ -34,7 +34,7 @@ class Reminders(TutorCog, name="Lexiboost reminders"):
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:
-        if not self._send_due.is_running() and self.desk.commands.is_enabled("remind"):
+        if not self._send_due.is_running() and self.dispatcher.commands.is_enabled("remind"):
             self._send_due.start()
 
     @app_commands.command(description="Get one message from me each day, so that you do not forget")
@@ -66,9 +66,8 @@ class Reminders(TutorCog, name="Lexiboost reminders"):
 
     def _setting_screen(self, learner: Learner, setting: ReminderTime | None) -> Screen:
         if not setting:
-            return Screen(
-                f"I can write to you each day. Tell me a time and a place with {self.desk.commands.typed_as('remind')}."
-            )
+            command = self.dispatcher.commands.typed_as("remind")
+            return Screen(f"I can write to you each day. Tell me a time and a place with {command}.")
         text = f"I will write to you each day at **{setting.at}** ({escape(setting.zone.replace('_', ' '))})."
         upcoming = note(f"Next message: {discord.utils.format_dt(setting.next, 'R')}")
         return Screen(f"{text}\n{upcoming}", [[_stop_button(learner)]])
@@ -80,15 +79,15 @@ class Reminders(TutorCog, name="Lexiboost reminders"):
                 await self._send(reminder)
         except Exception as error:
             # The loop would end for good on an error.
-            explain_trouble(error)
+            explain_error(error)
 
     async def _send(self, reminder: Reminder) -> None:
         learner = reminder.learner
         label, action = ("Review", Action.REVIEW) if reminder.due else ("Talk with me", Action.CHAT)
         buttons = [button(label, action, learner, style=ButtonStyle.primary), _stop_button(learner)]
         try:
-            user = await self.desk.bot.fetch_user(int(learner.id))
-            await self.desk.access.check(user, None)
+            user = await self.dispatcher.bot.fetch_user(int(learner.id))
+            await self.dispatcher.access.check(user, None)
             await ChannelReply(user).show(Screen(reminder.text, [buttons]))
         except NotAllowed:
             return

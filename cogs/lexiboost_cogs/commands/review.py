@@ -13,7 +13,7 @@ from lexiboost_cogs.views.review import card_screen, outcome_screen
 from lexiboost_cogs.views.screen import Screen
 
 
-class Review(TutorCog, name="Lexiboost review"):
+class ReviewCog(TutorCog, name="Lexiboost review"):
     @app_commands.command(description="Try the words that you are learning")
     @served(welcome=True)
     async def review(self, request: Request) -> None:
@@ -29,7 +29,7 @@ class Review(TutorCog, name="Lexiboost review"):
         if card := await self.tutor.review.next(learner, reply.listen):
             await reply.show(card_screen(learner, card))
             return
-        due, example = await self.tutor.schedule.due(learner), self.desk.commands.typed_as("example")
+        due, example = await self.tutor.schedule.due(learner), self.dispatcher.commands.typed_as("example")
         advice = f" Try {example}." if example and due.next_in_days is None else ""
         await reply.show(Screen(due.summary + advice))
 

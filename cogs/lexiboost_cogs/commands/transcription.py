@@ -13,7 +13,7 @@ from lexiboost_cogs.replies.access import NotAllowed
 from lexiboost_cogs.replies.channel_reply import ChannelReply
 from lexiboost_cogs.replies.cog import Choices, Route, TutorCog, choices, served
 from lexiboost_cogs.replies.contents import AUDIO, recordings, show_transcript
-from lexiboost_cogs.replies.dispatcher import Desk, Request
+from lexiboost_cogs.replies.dispatcher import Dispatcher, Request
 from lexiboost_cogs.views.controls import Action, CustomId, text_form
 from lexiboost_cogs.views.conversation import ASIDE, TRANSCRIPT_PAGE, TURN, edited_transcript_screen, reply_screen
 from lexiboost_cogs.views.markup import escape, said
@@ -21,9 +21,9 @@ from lexiboost_cogs.views.screen import Screen
 from lexiboost_lexicon import lexicon_for
 
 
-class Voice(TutorCog, name="Lexiboost voice"):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+class TranscriptionCog(TutorCog, name="Lexiboost voice"):
+    def __init__(self, dispatcher: Dispatcher) -> None:
+        super().__init__(dispatcher)
         self.offer_message_menu("Transcribe", self._transcribe)
 
     async def _transcribe(self, request: Request, message: discord.Message) -> None:
@@ -56,7 +56,7 @@ class Voice(TutorCog, name="Lexiboost voice"):
         return choices(name for name in self.tutor.learners.languages.values() if typed.lower() in name.lower())
 
     def _check_can_listen(self, interaction: discord.Interaction) -> None:
-        intents, allowed = self.desk.bot.intents, interaction.app_permissions
+        intents, allowed = self.dispatcher.bot.intents, interaction.app_permissions
         if not (intents.message_content and intents.guild_messages):
             raise TutorError(
                 "For this I need the Message Content intent. The bot's owner can turn it on in Discord's developer "
@@ -74,13 +74,13 @@ class Voice(TutorCog, name="Lexiboost voice"):
         # Nobody asked for anything here, so these refusals are silent.
         try:
             language = await self.tutor.store.community.transcription_language(message.channel.id)
-            if not language or not self.desk.commands.is_enabled("autotranscribe"):
+            if not language or not self.dispatcher.commands.is_enabled("autotranscribe"):
                 return
-            await self.desk.access.check(message.author, message.guild.id)
+            await self.dispatcher.access.check(message.author, message.guild.id)
         except (NotAllowed, RedisError):
             return
         reply = ChannelReply(message.channel, message)
-        async with self.desk.answering(reply), reply.typing():
+        async with self.dispatcher.answering(reply), reply.typing():
             speaker = await self.tutor.learners.get(message.author.id, language)
             for file in files:
                 await show_transcript(self.tutor, speaker, file, reply, ASIDE)
@@ -106,8 +106,8 @@ class Voice(TutorCog, name="Lexiboost voice"):
             raise TutorError("I cannot show those words here.")
         await reply.show(edited_transcript_screen(learner, text, role))
         if role == TURN:
-            await self.desk.lines.take_turn(request.interaction.user.id)
+            await self.dispatcher.lines.take_turn(request.interaction.user.id)
             anew = ChannelReply(request.message.channel)
-            async with self.desk.answering(anew), anew.typing():
+            async with self.dispatcher.answering(anew), anew.typing():
                 if answer := await self.tutor.chat.amend(learner, said(request.message.content), text, anew.listen):
                     await anew.show(reply_screen(learner, answer, audible=self.has_voice(learner)))

@@ -34,7 +34,7 @@ STATUS_CHOICES = [app_commands.Choice[str](name=label, value=status) for status,
 WORDS = "One word, or many with commas between them"
 
 
-class Vocabulary(TutorCog, name="Lexiboost vocabulary"):
+class VocabularyCog(TutorCog, name="Lexiboost vocabulary"):
     vocab = app_commands.Group(name="vocab", description="Your own words")
 
     @vocab.command(description="Tell me words that you know, or want to learn")
@@ -138,14 +138,14 @@ class Vocabulary(TutorCog, name="Lexiboost vocabulary"):
         await self._import(request, text.encode(), status)
 
     async def _import(self, request: Request, data: bytes, status: str, column: str = "") -> None:
-        report = await self.tutor.transfer.import_file(
+        report = await self.tutor.import_export.import_file(
             request.learner, data, cast(Status, status) or None, column or None
         )
         await request.reply.show(import_screen(request.learner, report))
 
     @Route(Action.UNDO, in_place=True)
     async def _undo(self, request: Request, import_id: str) -> None:
-        count = await self.tutor.transfer.undo(request.learner, import_id)
+        count = await self.tutor.import_export.undo(request.learner, import_id)
         await request.reply.show(Screen(f"I took back that import: {counted(count, 'word')}."))
 
     @vocab.command(description="Get your words as a file")
@@ -159,5 +159,7 @@ class Vocabulary(TutorCog, name="Lexiboost vocabulary"):
     )
     @served()
     async def export(self, request: Request, kind: str = "csv", status: str = "") -> None:
-        file = await self.tutor.transfer.export(request.learner, cast(ExportFormat, kind), cast(Status, status) or None)
+        file = await self.tutor.import_export.export(
+            request.learner, cast(ExportFormat, kind), cast(Status, status) or None
+        )
         await request.send_file(f"Here is your file. It has {counted(file.words, 'word')}.", file.name, file.data)

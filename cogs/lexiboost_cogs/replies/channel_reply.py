@@ -68,7 +68,7 @@ class ChannelReply(Reply):
             nonce=self._source and f"{self._source.id}-{self._number}",  # type: ignore[arg-type]
         )
 
-    async def _show_trouble(self, screen: Screen) -> None:
+    async def _show_error(self, screen: Screen) -> None:
         await self.stop_drafting()
         while self.message and not is_draft(self.message):
             self._move_on()  # A transcript from before a restart stays.

@@ -12,16 +12,16 @@ from redis.exceptions import RedisError
 
 from lexiboost.tutor.learners import Learner
 from lexiboost_cogs.replies.command_list import Command
-from lexiboost_cogs.replies.dispatcher import Desk, Request
+from lexiboost_cogs.replies.dispatcher import Dispatcher, Request
 from lexiboost_cogs.views.controls import MAX_OPTIONS, Action
 
 Choices = list[app_commands.Choice[str]]
 
 
 class TutorCog(commands.Cog):
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
-        self.tutor = desk.tutor
+    def __init__(self, dispatcher: Dispatcher) -> None:
+        self.dispatcher = dispatcher
+        self.tutor = dispatcher.tutor
         # discord.py would fail the whole cog over one name that the host has, so `CommandList` adds these.
         self.offers: list[Command] = list(self.get_app_commands())
         self.__cog_app_commands__ = []
@@ -31,7 +31,7 @@ class TutorCog(commands.Cog):
 
     def offer_message_menu(self, name: str, handle: Callable[[Request, discord.Message], Awaitable[None]]) -> None:
         async def callback(interaction: discord.Interaction, message: discord.Message) -> None:
-            await self.desk.serve(interaction, lambda request: handle(request, message))
+            await self.dispatcher.serve(interaction, lambda request: handle(request, message))
 
         # discord.py takes a function with a class in its name for a method.
         callback.__qualname__ = callback.__name__
@@ -69,9 +69,9 @@ def served(
             async def handle(request: Request) -> None:
                 await command(cog, request, **options)
                 if welcome:
-                    await cog.desk.welcome(request.learner, request.reply)
+                    await cog.dispatcher.welcome(request.learner, request.reply)
 
-            await cog.desk.serve(interaction, handle, for_anyone=for_anyone)
+            await cog.dispatcher.serve(interaction, handle, for_anyone=for_anyone)
 
         return callback
 

@@ -9,13 +9,13 @@ import discord
 from discord.ext import commands
 
 from lexiboost_cogs.replies.cog import Route, TutorCog
-from lexiboost_cogs.replies.dispatcher import Desk
+from lexiboost_cogs.replies.dispatcher import Dispatcher
 from lexiboost_cogs.views.controls import CustomId, submitted
 
 
-class Clicks(commands.Cog, name="Lexiboost clicks"):
-    def __init__(self, desk: Desk, cogs: Iterable[TutorCog]) -> None:
-        self._desk = desk
+class ComponentRouter(commands.Cog, name="Lexiboost clicks"):
+    def __init__(self, dispatcher: Dispatcher, cogs: Iterable[TutorCog]) -> None:
+        self._dispatcher = dispatcher
         self._handlers: dict[str, tuple[Route, Callable[..., Any]]] = {
             method.route.action: (method.route, method)
             for cog in cogs
@@ -41,7 +41,7 @@ class Clicks(commands.Cog, name="Lexiboost clicks"):
         if route.opens_form:
             await interaction.response.send_modal(handle(interaction.message, custom_id))
             return
-        await self._desk.serve(
+        await self._dispatcher.serve(
             interaction,
             lambda request: handle(request, *custom_id.arguments, *submitted(interaction)),
             language=custom_id.language,

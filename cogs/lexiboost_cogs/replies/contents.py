@@ -44,6 +44,8 @@ async def show_transcript(
     tutor: Tutor, learner: Learner, file: discord.Attachment, reply: Reply, role: str
 ) -> Transcript:
     check_audio_size(file.size, file.duration)
-    transcript = await tutor.voice.transcribe(learner, partial(download, file), partial(reply.listen, is_long=True))
+    transcript = await tutor.transcription.transcribe(
+        learner, partial(download, file), partial(reply.listen, is_long=True)
+    )
     await reply.show(*transcript_screens(learner, transcript, role) if transcript.text else [NO_SPEECH])
     return transcript

@@ -53,7 +53,7 @@ class Request:
         await self.reply.show(Screen(text, files={name: data}))
 
 
-class Desk:
+class Dispatcher:
     def __init__(self, bot: commands.Bot, tutor: Tutor) -> None:
         self.bot = bot
         self.tutor = tutor

@@ -68,7 +68,7 @@ class InteractionReply(Reply):
                 text, view=view, files=uploads, ephemeral=self.has_audience, allowed_mentions=NO_PINGS, wait=True
             )
 
-    async def _show_trouble(self, screen: Screen) -> None:
+    async def _show_error(self, screen: Screen) -> None:
         await self.stop_drafting()
         if self._clicked and self._on_original:
             if self._has_drafted:

@@ -9,7 +9,7 @@ import aiohttp
 import discord
 
 from lexiboost.errors import TutorError
-from lexiboost.tutor.error_messages import explain_trouble
+from lexiboost.tutor.error_messages import explain_error
 from lexiboost_cogs.views.markup import MESSAGE_LIMIT, WAITING, bar, escape, paginate
 from lexiboost_cogs.views.screen import Screen
 from lexiboost_jobs.base import Progress
@@ -54,11 +54,11 @@ class Reply(ABC):
         if isinstance(error, discord.Forbidden):
             error = TutorError("I am not allowed to do that here.")
         try:
-            await self._show_trouble(Screen(escape(explain_trouble(error))))
+            await self._show_error(Screen(escape(explain_error(error))))
         except UNDELIVERED as failure:
             log.warning("A reply could not be delivered: %s", getattr(failure, "code", type(failure).__name__))
 
-    async def _show_trouble(self, screen: Screen) -> None:
+    async def _show_error(self, screen: Screen) -> None:
         await self.show(screen)
 
     async def hold(self, status: str = ONE_MOMENT) -> None:

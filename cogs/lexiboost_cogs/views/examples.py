@@ -7,7 +7,7 @@ from discord import ButtonStyle
 from lexiboost.tutor.examples import Example, Explanation
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.marked import MarkedText
-from lexiboost.tutor.sentences import Wishes
+from lexiboost.tutor.sentences import ExampleOptions
 from lexiboost_cogs.views.controls import ROW_WIDTH, Action, Control, button, menu
 from lexiboost_cogs.views.markup import bold, escape, marked, note
 from lexiboost_cogs.views.screen import Screen
@@ -17,14 +17,14 @@ SENSE = "Meaning you asked for: "
 
 
 def example_screen(
-    learner: Learner, examples: Sequence[Example], wishes: Wishes, *, shareable: bool, audible: bool
+    learner: Learner, examples: Sequence[Example], options: ExampleOptions, *, shareable: bool, audible: bool
 ) -> Screen:
     word = examples[0].word
     lines = [marked(example.sentence) for example in examples]
-    if wishes.sense:
-        lines.append(note(SENSE + escape(wishes.sense)))
+    if options.sense:
+        lines.append(note(SENSE + escape(options.sense)))
     reading = [
-        button("Another", Action.ANOTHER, learner, word, wishes.length, len(examples), style=ButtonStyle.primary),
+        button("Another", Action.ANOTHER, learner, word, options.length, len(examples), style=ButtonStyle.primary),
         button("Meaning", Action.MEANING, learner, word),
     ]
     deciding = [
@@ -36,7 +36,7 @@ def example_screen(
     if shareable:
         reading.append(button("Share", Action.SHARE, learner))
     # A sentence that was written to the learner's own hint is never in the bank.
-    if wishes.suit_everyone:
+    if options.is_bankable:
         deciding.append(button("Report", Action.REPORT, learner))
     words = word_controls(learner, marked_words(example.sentence for example in examples))
     return Screen("\n".join(lines), [reading, deciding, words])

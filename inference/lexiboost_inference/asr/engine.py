@@ -29,7 +29,7 @@ Graph = Callable[[Sequence[Any]], list[Any]]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Heard:
+class EncodedAudio:
     """One piece of audio, encoded."""
 
     seconds: float
@@ -40,7 +40,7 @@ class Heard:
 
 
 @dataclass(frozen=True, slots=True)
-class Engine:
+class WhisperEngine:
     tokens: Tokens
     listen_graph: Graph
     step_graph: Graph
@@ -71,16 +71,16 @@ class Engine:
         graphs = torch_graph(listen, device, results=1), torch_graph(step, device, results=3)
         return cls(Tokens(folder), *graphs, SPARSE if weights else DENSE)
 
-    def listen(self, samples: Floats) -> Heard:
+    def listen(self, samples: Floats) -> EncodedAudio:
         window = window_for([samples], self.padding)
         letters, *audio = self.listen_graph(window)
-        return Heard(len(samples) / RATE, letters, window.bias, audio)
+        return EncodedAudio(len(samples) / RATE, letters, window.bias, audio)
 
 
 class Decoding:
     """A growing tree of tokens over one piece of audio. A node is the number of a token, in the order they came."""
 
-    def __init__(self, engine: Engine, heard: Heard) -> None:
+    def __init__(self, engine: WhisperEngine, heard: EncodedAudio) -> None:
         self._step, self._heard = engine.step_graph, heard
         heads = heard.audio[0].shape[1]
         self._width = heads * HEAD_WIDTH

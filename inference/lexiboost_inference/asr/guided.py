@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lexiboost_inference.asr.ctc import CtcScorer, greedy, spell
-from lexiboost_inference.asr.engine import Engine, Heard
+from lexiboost_inference.asr.engine import EncodedAudio, WhisperEngine
 from lexiboost_inference.asr.guide import Guide
 from lexiboost_inference.asr.search import Beam, Hypothesis, Search
 from lexiboost_inference.asr.weights import Trained
@@ -29,7 +29,7 @@ class Tuning:
 
 
 class GuidedRecogniser:
-    def __init__(self, engine: Engine, guide: Guide, weights: Trained) -> None:
+    def __init__(self, engine: WhisperEngine, guide: Guide, weights: Trained) -> None:
         self.engine, self.guide, self.tuning = engine, guide, Tuning()
         self.hears_alone = not weights.origin.fresh_decoder
         """Whether the decoder also works with no guide, and so can make a first pass and tell the language."""
@@ -39,10 +39,10 @@ class GuidedRecogniser:
     def load(cls, path: Path, device: Device) -> "GuidedRecogniser":
         weights = Trained.load(path)
         origin = weights.origin
-        engine = Engine.load(origin.whisper, device, path)
+        engine = WhisperEngine.load(origin.whisper, device, path)
         return cls(engine, Guide(origin.guide, origin.instruction, engine.tokens, device), weights)
 
-    def recognise(self, heard: Heard, opened: Search, thorough: bool) -> list[Hypothesis]:
+    def recognise(self, heard: EncodedAudio, opened: Search, thorough: bool) -> list[Hypothesis]:
         """`opened` is a search with no guide. Only a thorough recognition has time for the language model."""
         first = self.joint(heard, opened) if self.hears_alone else []
         if first and (not thorough or len(first) == 1 or first[0].score - first[1].score > self.tuning.sure_lead):
@@ -52,10 +52,10 @@ class GuidedRecogniser:
         finally:
             self.guide.forget()
 
-    def joint(self, heard: Heard, search: Search) -> list[Hypothesis]:
+    def joint(self, heard: EncodedAudio, search: Search) -> list[Hypothesis]:
         return search.run(self.tuning.beam, [CtcScorer(heard.letters, self.engine.tokens, self.tuning.ctc_weight)])
 
-    def guided(self, heard: Heard) -> list[Hypothesis]:
+    def guided(self, heard: EncodedAudio) -> list[Hypothesis]:
         prompt = self.guide.prompt(greedy(heard.letters))
         search = Search(self.engine, heard, "en", lambda texts: self.guide.states(prompt, texts) @ self._bridge)
         return self.joint(heard, search)

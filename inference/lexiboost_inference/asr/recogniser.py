@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from lexiboost_inference.asr.doubt import marked_text
-from lexiboost_inference.asr.engine import Engine, Heard
+from lexiboost_inference.asr.engine import EncodedAudio, WhisperEngine
 from lexiboost_inference.asr.guided import GuidedRecogniser
 from lexiboost_inference.asr.pauses import Piece
 from lexiboost_inference.asr.search import Beam, Hypothesis, Search
@@ -20,7 +20,7 @@ UNSPACED_LANGUAGES = {"ja", "yue", "zh"}
 
 
 @dataclass(slots=True)
-class Draft:
+class PartialTranscript:
     """A transcript that grows piece by piece."""
 
     studied: str
@@ -45,20 +45,20 @@ class Draft:
         return Transcript(self.text, self.language, self.audio_seconds, tuple(self.doubtful))
 
 
-class _Listening:
+class _Encodings:
     """One piece, which each engine encodes once at most."""
 
     def __init__(self, piece: Piece) -> None:
         self.piece = piece
-        self._heard: dict[Engine, Heard] = {}
-        self._searches: dict[tuple[Engine, str], Search] = {}
+        self._heard: dict[WhisperEngine, EncodedAudio] = {}
+        self._searches: dict[tuple[WhisperEngine, str], Search] = {}
 
-    def heard(self, engine: Engine) -> Heard:
+    def heard(self, engine: WhisperEngine) -> EncodedAudio:
         if engine not in self._heard:
             self._heard[engine] = engine.listen(self.piece.samples)
         return self._heard[engine]
 
-    def search(self, engine: Engine, code: str) -> Search:
+    def search(self, engine: WhisperEngine, code: str) -> Search:
         if (engine, code) not in self._searches:
             self._searches[engine, code] = Search(engine, self.heard(engine), code)
         return self._searches[engine, code]
@@ -67,12 +67,12 @@ class _Listening:
 class Recogniser:
     """English goes to the guided recogniser if there is one, and all else to plain Whisper."""
 
-    def __init__(self, plain: Engine, guided: GuidedRecogniser | None = None) -> None:
+    def __init__(self, plain: WhisperEngine, guided: GuidedRecogniser | None = None) -> None:
         self._plain, self._guided, self._tokens = plain, guided, plain.tokens
 
-    def hear(self, piece: Piece, draft: Draft) -> None:
+    def hear(self, piece: Piece, draft: PartialTranscript) -> None:
         """Add what is said in the piece to the draft."""
-        listening = _Listening(piece)
+        listening = _Encodings(piece)
         code, judge = self._language(listening, draft)
         if self._guided and code == "en" and piece.is_clear:
             engine = self._guided.engine
@@ -87,7 +87,7 @@ class Recogniser:
             language = draft.studied if code == self._tokens.code_of(draft.studied) else code
             draft.add(text, doubtful, language, piece.speech_seconds)
 
-    def _language(self, listening: _Listening, draft: Draft) -> tuple[str, Search]:
+    def _language(self, listening: _Encodings, draft: PartialTranscript) -> tuple[str, Search]:
         """The piece's language, and the search that judged it."""
         piece, studied = listening.piece, self._tokens.code_of(draft.studied)
         if not studied and not (draft.detect_language and len(self._tokens.languages) > 1):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lexiboost_inference.asr.audio import Floats
-from lexiboost_inference.asr.engine import Decoding, Engine, Heard
+from lexiboost_inference.asr.engine import Decoding, EncodedAudio, WhisperEngine
 from lexiboost_inference.asr.network import MAX_TOKENS
 
 Text = tuple[int, ...]
@@ -43,7 +43,7 @@ class Hypothesis:
 
 
 class Search:
-    def __init__(self, engine: Engine, heard: Heard, code: str, hints: Hints | None = None) -> None:
+    def __init__(self, engine: WhisperEngine, heard: EncodedAudio, code: str, hints: Hints | None = None) -> None:
         self._tokens, self._hints = engine.tokens, hints
         self._decoding = Decoding(engine, heard)
         prompt = engine.tokens.prompt(code)

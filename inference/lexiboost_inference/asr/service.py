@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from lexiboost_inference.asr.audio import RATE, decode
-from lexiboost_inference.asr.engine import Engine, chosen_device
+from lexiboost_inference.asr.engine import WhisperEngine, chosen_device
 from lexiboost_inference.asr.guided import GuidedRecogniser
 from lexiboost_inference.asr.pauses import Piece, SpeechFinder
-from lexiboost_inference.asr.recogniser import Draft, Recogniser
+from lexiboost_inference.asr.recogniser import PartialTranscript, Recogniser
 from lexiboost_inference.asr.weights import SHIPPED, Origin, same_model
 from lexiboost_jobs.asr import TranscribeJob, Transcript
 from lexiboost_jobs.base import Device, Job, Progress, Report
@@ -31,15 +31,15 @@ class SpeechService:
         device = chosen_device(device)
         self._finder = SpeechFinder()
         guided = GuidedRecogniser.load(weights, device) if weights else None
-        self._recogniser = Recogniser(Engine.load(model, device), guided)
+        self._recogniser = Recogniser(WhisperEngine.load(model, device), guided)
         self._models = ThreadPoolExecutor(1, "speech")
-        self._recogniser.hear(Piece(np.zeros(RATE // 4, np.float32), 0, 0), Draft("en", False, 0))
+        self._recogniser.hear(Piece(np.zeros(RATE // 4, np.float32), 0, 0), PartialTranscript("en", False, 0))
 
     async def run(self, job: Job[Any], report: Report) -> Transcript:
         if not isinstance(job, TranscribeJob):
             raise TypeError(f"The speech worker cannot answer a {type(job).__name__}.")
         seconds, pieces = await asyncio.to_thread(self._cut, job.audio)
-        draft = Draft(job.language, job.detect_language, seconds)
+        draft = PartialTranscript(job.language, job.detect_language, seconds)
         for piece in pieces:
             await asyncio.wrap_future(self._models.submit(self._recogniser.hear, piece, draft))
             if piece is not pieces[-1]:

@@ -16,7 +16,7 @@ from lexiboost_lexicon.splitting import is_title
 
 CANDIDATES = 96
 MAX_TOKENS = 60
-# No token is expected to lower a draft's cost by more, so options further behind are not looked at.
+# No token is expected to lower a candidate's cost by more, so options further behind are not looked at.
 MOST_GAIN = 5.0
 # A token that is this close to the model's first choice is no strain at all.
 FREE_REGRET = 1.0
@@ -26,7 +26,7 @@ PROSE = regex.compile(
 )
 
 
-class Brief(Protocol):
+class Objective(Protocol):
     """What is wanted of a sentence, as a cost in nats. Infinity rules it out."""
 
     def cost(self, text: str, finished: bool) -> float: ...
@@ -36,16 +36,16 @@ class Brief(Protocol):
 
 
 @dataclass(frozen=True, slots=True)
-class Effort:
+class BeamParams:
     width: int
     margin: float
-    """A draft that falls this far behind the best is dropped."""
+    """A candidate that falls this far behind the best is dropped."""
     most_strain: float = math.inf
     least_score: float = -math.inf
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
+class Candidate:
     tokens: Tokens = ()
     text: str = ""
     log_prob: float = 0.0
@@ -68,62 +68,72 @@ class BeamSearch:
         self._endings = [tokenizer.continuation(mark)[-1] for mark in ".?"]
         self._options: dict[Tokens, dict[int, float]] = {}
 
-    def run(self, brief: Brief, effort: Effort, start: Draft | None = None) -> Search[list[Draft]]:
-        """Finished drafts, the best first. It ends when one of them leads, or when no draft is left."""
-        live, finished = [start or Draft()], list[Draft]()
+    def run(self, objective: Objective, params: BeamParams, start: Candidate | None = None) -> Search[list[Candidate]]:
+        """Finished candidates, the best first. It ends when one of them leads, or when none is left."""
+        live, finished = [start or Candidate()], list[Candidate]()
         while live and len(live[0].tokens) < MAX_TOKENS:
-            yield from self._predict(live, brief)
-            best = self._best(live, brief, effort)
-            finished += [draft for draft in best if draft.finished]
-            lead = max((draft.score for draft in finished), default=-math.inf)
-            live = [draft for draft in best if not draft.finished and draft.score > lead]
-        return sorted(finished, key=lambda draft: -draft.score)
+            yield from self._predict(live, objective)
+            best = self._best(live, objective, params)
+            finished += [candidate for candidate in best if candidate.finished]
+            lead = max((candidate.score for candidate in finished), default=-math.inf)
+            live = [candidate for candidate in best if not candidate.finished and candidate.score > lead]
+        return sorted(finished, key=lambda candidate: -candidate.score)
 
-    def openings(self, brief: Brief, count: int) -> Search[list[Draft]]:
+    def openings(self, objective: Objective, count: int) -> Search[list[Candidate]]:
         """The best first tokens. Beams soon all share one, so runs from several find sentences that truly differ."""
-        yield from self._predict([Draft()], brief)
-        return [draft for draft in self._best([Draft()], brief, Effort(count, math.inf)) if not draft.finished]
+        yield from self._predict([Candidate()], objective)
+        return [
+            candidate
+            for candidate in self._best([Candidate()], objective, BeamParams(count, math.inf))
+            if not candidate.finished
+        ]
 
-    def _predict(self, drafts: list[Draft], brief: Brief) -> Search[None]:
-        new = [draft for draft in drafts if draft.tokens not in self._options]
+    def _predict(self, candidates: list[Candidate], objective: Objective) -> Search[None]:
+        new = [candidate for candidate in candidates if candidate.tokens not in self._options]
         queries = [
-            Query(self._prompt + draft.tokens, CANDIDATES, [*brief.wanted(draft.tokens), *self._endings])
-            for draft in new
+            Query(self._prompt + candidate.tokens, CANDIDATES, [*objective.wanted(candidate.tokens), *self._endings])
+            for candidate in new
         ]
         predictions: list[Prediction] = yield queries
-        for draft, query, prediction in zip(new, queries, predictions, strict=True):
-            self._options[draft.tokens] = dict([*prediction.top, *zip(query.probe, prediction.probed, strict=True)])
+        for candidate, query, prediction in zip(new, queries, predictions, strict=True):
+            self._options[candidate.tokens] = dict([*prediction.top, *zip(query.probe, prediction.probed, strict=True)])
 
-    def _best(self, drafts: list[Draft], brief: Brief, effort: Effort) -> list[Draft]:
+    def _best(self, candidates: list[Candidate], objective: Objective, params: BeamParams) -> list[Candidate]:
         options = [
-            (draft.score + log_prob, token, draft)
-            for draft in drafts
-            for token, log_prob in self._options[draft.tokens].items()
+            (candidate.score + log_prob, token, candidate)
+            for candidate in candidates
+            for token, log_prob in self._options[candidate.tokens].items()
         ]
         # Keyed by bytes, because two ways to spell one text would be two beams doing the work of one.
-        best: dict[bytes, Draft] = {}
-        floor = effort.least_score
-        for hope, token, draft in sorted(options, key=lambda option: -option[0]):
+        best: dict[bytes, Candidate] = {}
+        floor = params.least_score
+        for hope, token, candidate in sorted(options, key=lambda option: -option[0]):
             if hope + MOST_GAIN < floor:
                 break
-            data = self._bytes((*draft.tokens, token))
-            if data not in best and (longer := self._extend(draft, token, brief, effort)) and longer.score > floor:
+            data = self._bytes((*candidate.tokens, token))
+            if (
+                data not in best
+                and (longer := self._extend(candidate, token, objective, params))
+                and longer.score > floor
+            ):
                 best[data] = longer
-                scores = heapq.nlargest(effort.width, (draft.score for draft in best.values()))
-                floor = max(floor, scores[0] - effort.margin, scores[-1] if len(scores) == effort.width else -math.inf)
-        ranked = heapq.nlargest(effort.width, best.values(), key=lambda draft: draft.score)
-        return [draft for draft in ranked if draft.score >= floor]
+                scores = heapq.nlargest(params.width, (candidate.score for candidate in best.values()))
+                floor = max(floor, scores[0] - params.margin, scores[-1] if len(scores) == params.width else -math.inf)
+        ranked = heapq.nlargest(params.width, best.values(), key=lambda candidate: candidate.score)
+        return [candidate for candidate in ranked if candidate.score >= floor]
 
-    def _extend(self, draft: Draft, token: int, brief: Brief, effort: Effort) -> Draft | None:
-        options, tokens = self._options[draft.tokens], (*draft.tokens, token)
+    def _extend(self, candidate: Candidate, token: int, objective: Objective, params: BeamParams) -> Candidate | None:
+        options, tokens = self._options[candidate.tokens], (*candidate.tokens, token)
         regret = next(iter(options.values())) - options[token]
         # Any first word is as good as another.
-        strain = draft.strain + max(regret - FREE_REGRET, 0) if draft.tokens else 0
-        text = _prose(self._bytes(tokens)) if strain <= effort.most_strain and self._tokenizer.piece(token) else None
+        strain = candidate.strain + max(regret - FREE_REGRET, 0) if candidate.tokens else 0
+        text = _prose(self._bytes(tokens)) if strain <= params.most_strain and self._tokenizer.piece(token) else None
         if text is None:
             return None
         finished = _ends_sentence(text)
-        return Draft(tokens, text, draft.log_prob + options[token], strain, brief.cost(text, finished), finished)
+        return Candidate(
+            tokens, text, candidate.log_prob + options[token], strain, objective.cost(text, finished), finished
+        )
 
     def _bytes(self, tokens: Tokens) -> bytes:
         return b"".join(map(self._tokenizer.piece, tokens))

@@ -21,7 +21,7 @@ MOST_DRAWN_IN = 2
 
 
 @dataclass(frozen=True, slots=True)
-class Tally:
+class WordCost:
     cost: float = 0.0
     unknown: tuple[str, ...] = ()
     targets: int = 0
@@ -50,7 +50,7 @@ class WordBoost:
         self._tally = cache(self._count)
         self._outlook = cache(self._word_outlook)
 
-    def tally(self, text: str, finished: bool = True) -> Tally:
+    def tally(self, text: str, finished: bool = True) -> WordCost:
         """The last word of an unfinished text may still grow. It counts as unknown once it can no longer be known."""
         if finished:
             return self._tally(text, True)
@@ -60,9 +60,9 @@ class WordBoost:
         tally = self._tally(text[: open_word.start()].rstrip(), False)
         cost, lost = self._outlook(open_word[0])
         unknown = tally.unknown + (open_word[0],) * lost
-        return Tally(tally.cost + cost, unknown, tally.targets, tally.words, open_word[0].lower())
+        return WordCost(tally.cost + cost, unknown, tally.targets, tally.words, open_word[0].lower())
 
-    def _count(self, text: str, whole: bool) -> Tally:
+    def _count(self, text: str, whole: bool) -> WordCost:
         lexicon = self._lexicon
         marks = mark(text, self._vocabulary, self._target)
         targets = sum(found.kind == "target" for found in marks)
@@ -79,7 +79,7 @@ class WordBoost:
                 cost = math.inf
             elif not any(found.start <= word.start < found.end for found in marks):
                 cost += self._unmarked_price(word)
-        return Tally(cost, tuple(unknown), targets, tuple(lexicon.normalise(word.text) for word in words))
+        return WordCost(cost, tuple(unknown), targets, tuple(lexicon.normalise(word.text) for word in words))
 
     def _word_outlook(self, word: str) -> tuple[float, bool]:
         """What a word that may still grow costs for now, and whether it can no longer become a known one."""

@@ -12,7 +12,7 @@ from lexiboost_inference.llm.engines.base import Ints, Tokens
 ROOT = -1
 
 
-class Keep(IntEnum):
+class Retention(IntEnum):
     """How much a sequence is worth keeping. The lowest makes room first."""
 
     SCRATCH = 0
@@ -71,11 +71,11 @@ class PrefixCache:
             self._slot_of[edge], self._edge_of[slot] = slot, edge
             self._depth[slot] = len(path)
             path.append(slot)
-        self._taken[free], self._keep[free] = True, Keep.SCRATCH
+        self._taken[free], self._keep[free] = True, Retention.SCRATCH
         self.hold(path)
         return True
 
-    def keep(self, tokens: Tokens, keep: Keep) -> None:
+    def keep(self, tokens: Tokens, keep: Retention) -> None:
         path = np.array(self.find(tokens), np.int64)
         self._keep[path] = np.maximum(self._keep[path], keep)
         self._used_at[path] = self._clock()

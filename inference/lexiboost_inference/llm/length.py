@@ -8,7 +8,7 @@ MOST_OVER = 10
 
 
 @dataclass(frozen=True, slots=True)
-class Span:
+class LengthRange:
     fewest: int
     most: int
     reward: float = 0.9

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 
-from lexiboost_inference.llm.cache import Keep, PrefixCache
+from lexiboost_inference.llm.cache import PrefixCache, Retention
 from lexiboost_inference.llm.engines.base import Query, Tokens
 from lexiboost_inference.llm.scheduler import Search
 from lexiboost_inference.llm.tokenizer import ChatTokenizer, Message
@@ -14,7 +14,7 @@ Messages = tuple[Message, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Lesson:
+class FewShotPrompt:
     """A task with worked samples, as a list that the model carries on or, at the cost of more tokens, as turns."""
 
     task: Messages
@@ -40,25 +40,25 @@ class Model:
     def __init__(self, tokenizer: ChatTokenizer, cache: PrefixCache) -> None:
         self.tokenizer = tokenizer
         self._cache = cache
-        self._lesson_prefix = lru_cache(64)(self._prefix_of)
+        self._few_shot_prefix = lru_cache(64)(self._prefix_of)
 
     def prefix(self, messages: Messages) -> Tokens:
         """The tokens that start any prompt in which a user speaks next."""
         return _shared(*(self.tokenizer.prompt([*messages, Message("user", text)]) for text in "ab"))
 
-    def read(self, tokens: Tokens, keep: Keep) -> Search[None]:
+    def read(self, tokens: Tokens, keep: Retention) -> Search[None]:
         """Have the tokens in the cache, and keep them there."""
         if len(self._cache.find(tokens)) < len(tokens):
             yield [Query(tokens)]
         self._cache.keep(tokens, keep)
 
-    def prepare(self, lesson: Lesson) -> Search[None]:
-        yield from self.read(self._lesson_prefix(lesson), Keep.PROMPT)
+    def prepare(self, few_shot: FewShotPrompt) -> Search[None]:
+        yield from self.read(self._few_shot_prefix(few_shot), Retention.PROMPT)
 
-    def ask(self, lesson: Lesson, *question: str) -> Search[Tokens]:
-        """The prompt for a question. The lesson stays cached."""
-        yield from self.prepare(lesson)
-        return lesson.prompt(self.tokenizer, *question)
+    def ask(self, few_shot: FewShotPrompt, *question: str) -> Search[Tokens]:
+        """The prompt for a question. The samples stay cached."""
+        yield from self.prepare(few_shot)
+        return few_shot.prompt(self.tokenizer, *question)
 
     def score(self, pairs: Sequence[tuple[Tokens, str]]) -> Search[list[float]]:
         """For each prompt and answer, the answer's log-probability."""
@@ -77,9 +77,9 @@ class Model:
         predictions = yield [Query(prompt + tokens[:place], 1, [token]) for place, token in enumerate(tokens)]
         return [prediction.top[0][1] - prediction.probed[0] for prediction in predictions]
 
-    def _prefix_of(self, lesson: Lesson) -> Tokens:
-        parts = lesson.form.count("{}")
-        return _shared(*(lesson.prompt(self.tokenizer, *[text] * parts) for text in "ab"))
+    def _prefix_of(self, few_shot: FewShotPrompt) -> Tokens:
+        parts = few_shot.form.count("{}")
+        return _shared(*(few_shot.prompt(self.tokenizer, *[text] * parts) for text in "ab"))
 
 
 def _shared(first: Tokens, second: Tokens) -> Tokens:

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 
 from lexiboost_inference.llm.boost import WordBoost
 from lexiboost_inference.llm.engines.base import Tokens
-from lexiboost_inference.llm.length import Span
+from lexiboost_inference.llm.length import LengthRange
 from lexiboost_inference.llm.repetition import Repetition
 
 STOCK_COST = 10.0
 
 
 @dataclass(frozen=True, slots=True)
-class PlainBrief:
+class SentenceObjective:
     boost: WordBoost
-    span: Span
+    span: LengthRange
     repetition: Repetition
     before: str = ""
     """What is already written. Its unknown words count towards `most_unknown`."""

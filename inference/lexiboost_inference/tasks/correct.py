@@ -98,7 +98,7 @@ def _mends(removed: list[str], added: list[str], lexicon: Lexicon) -> bool:
         # "Do not" is as right as "don't".
         return False
 
-    negations = prompts.phrasebook(lexicon.language).negations
+    negations = prompts.samples_for(lexicon.language).negations
     if len({any(re.fullmatch(negations, word) for word in words) for words in (removed, added)}) > 1:
         return False
 

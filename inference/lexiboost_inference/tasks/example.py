@@ -4,11 +4,11 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lexiboost_inference.llm.beam import BeamSearch, Draft, Effort
-from lexiboost_inference.llm.boost import Tally, WordBoost
+from lexiboost_inference.llm.beam import BeamParams, BeamSearch, Candidate
+from lexiboost_inference.llm.boost import WordBoost, WordCost
 from lexiboost_inference.llm.engines.base import Tokens
-from lexiboost_inference.llm.length import Span
-from lexiboost_inference.llm.model import Lesson, Model
+from lexiboost_inference.llm.length import LengthRange
+from lexiboost_inference.llm.model import FewShotPrompt, Model
 from lexiboost_inference.llm.repetition import Repetition
 from lexiboost_inference.llm.scheduler import Search, together
 from lexiboost_inference.tasks import prompts
@@ -22,19 +22,23 @@ STRENGTH = 12.0
 NO_TARGET_COST, LATE_TARGET_COST, SECOND_TARGET_COST = 4.0, 3.0, 8.0
 # "Shrink means to get smaller" talks about the word instead of using it.
 MENTION_COST = 8.0
-QUICK, VARIED = Effort(3, 3, most_strain=3.5), Effort(2, 3, most_strain=4.5, least_score=-16)
+QUICK, VARIED = BeamParams(3, 3, most_strain=3.5), BeamParams(2, 3, most_strain=4.5, least_score=-16)
 OPENINGS, MORE_OPENINGS, SLACK = 5, 10, 4.0
 # Merits. A good sentence ends the search and may go into the bank; if all are poor, the search goes wider.
 GOOD, POOR = -4.8, -10.0
 # When all else fails: a clean sentence at some strain, against a natural one with unknown words.
-STUBBORN, LENIENT, LENIENT_STRENGTH, UNKNOWN_COST = Effort(6, 8, most_strain=14), Effort(4, 6), 5.0, 16.0
+STUBBORN, LENIENT, LENIENT_STRENGTH, UNKNOWN_COST = BeamParams(6, 8, most_strain=14), BeamParams(4, 6), 5.0, 16.0
 RARE_ZIPF, GLOSS_WORDS = 2.4, 16
-SPANS: dict[Length, Span] = {"short": Span(5, 9), "medium": Span(9, 14, 0.7), "long": Span(14, 26)}
+SPANS: dict[Length, LengthRange] = {
+    "short": LengthRange(5, 9),
+    "medium": LengthRange(9, 14, 0.7),
+    "long": LengthRange(14, 26),
+}
 
 
-class ExampleBrief:
+class ExampleObjective:
     def __init__(self, model: Model, job: ExampleJob, strength: float, most_unknown: float) -> None:
-        lexicon, book = job.vocabulary.lexicon, prompts.phrasebook(job.vocabulary.language)
+        lexicon, book = job.vocabulary.lexicon, prompts.samples_for(job.vocabulary.language)
         self.boost = WordBoost(job.vocabulary, strength, job.target)
         self._most_unknown = most_unknown
         self._vocabulary = job.vocabulary
@@ -60,7 +64,7 @@ class ExampleBrief:
     def wanted(self, tokens: Tokens) -> Sequence[int]:
         return list(self._spelling.boosted(tokens))
 
-    def _uses(self, text: str, tally: Tally) -> int:
+    def _uses(self, text: str, tally: WordCost) -> int:
         """Counts a target that is still being spelt too, or its first token would lose to easier words."""
         begun = tally.open_word
         if begun in self.boost.target_forms:
@@ -71,54 +75,60 @@ class ExampleBrief:
 
 def example(model: Model, job: ExampleJob) -> Search[Sentence]:
     search = yield from _search(model, prompts.examples(job.vocabulary.language, job.length), job)
-    clean = ExampleBrief(model, job, STRENGTH, most_unknown=0)
+    clean = ExampleObjective(model, job, STRENGTH, most_unknown=0)
     if job.boost is None:
-        drafts = yield from _unstrained(model, job, search, clean)
-        runs = [(ExampleBrief(model, job, LENIENT_STRENGTH, math.inf), LENIENT), (clean, STUBBORN)]
+        candidates = yield from _unstrained(model, job, search, clean)
+        runs = [(ExampleObjective(model, job, LENIENT_STRENGTH, math.inf), LENIENT), (clean, STUBBORN)]
     else:
-        drafts, runs = [], [(ExampleBrief(model, job, job.boost, math.inf), LENIENT)]
-    if not drafts:
-        found = yield from together(search.run(brief, effort) for brief, effort in runs)
-        drafts = [draft for run in found for draft in run]
-    if not drafts:
+        candidates, runs = [], [(ExampleObjective(model, job, job.boost, math.inf), LENIENT)]
+    if not candidates:
+        found = yield from together(search.run(objective, params) for objective, params in runs)
+        candidates = [candidate for run in found for candidate in run]
+    if not candidates:
         # With hardly any known words, even a mild boost leads only to dead ends.
-        drafts = yield from search.run(ExampleBrief(model, job, 0, math.inf), LENIENT)
-    if not drafts:
+        candidates = yield from search.run(ExampleObjective(model, job, 0, math.inf), LENIENT)
+    if not candidates:
         raise JobRefused("I could not make a sentence with that word. Please try another word.")
     merits = {
-        draft.text: _merit(draft) - UNKNOWN_COST * len(clean.boost.tally(draft.text).unknown)
-        for draft in sorted(drafts, key=_merit)
+        candidate.text: _merit(candidate) - UNKNOWN_COST * len(clean.boost.tally(candidate.text).unknown)
+        for candidate in sorted(candidates, key=_merit)
     }
     best = yield from best_example(model, merits, job.target, job.vocabulary)
     return Sentence(best, good=merits[best] > GOOD and not job.sense and job.boost is None)
 
 
-def _unstrained(model: Model, job: ExampleJob, search: BeamSearch, brief: ExampleBrief) -> Search[list[Draft]]:
+def _unstrained(
+    model: Model, job: ExampleJob, search: BeamSearch, objective: ExampleObjective
+) -> Search[list[Candidate]]:
     """Sentences that the model might have written unpushed. A dead end costs little, as it is soon given up."""
-    drafts = (yield from search.run(brief, QUICK))[:1]
-    if drafts and _merit(drafts[0]) > GOOD:
-        return drafts
+    candidates = (yield from search.run(objective, QUICK))[:1]
+    if candidates and _merit(candidates[0]) > GOOD:
+        return candidates
     listed = yield from _search(model, prompts.listed_examples(job.vocabulary.language, job.length), job)
-    drafts += yield from _varied(listed, brief, OPENINGS, drafts)
-    if all(_merit(draft) < POOR for draft in drafts):
-        found = yield from together(_varied(one, brief, MORE_OPENINGS, drafts) for one in (search, listed))
-        drafts += [draft for run in found for draft in run]
-    return drafts
+    candidates += yield from _varied(listed, objective, OPENINGS, candidates)
+    if all(_merit(candidate) < POOR for candidate in candidates):
+        found = yield from together(_varied(one, objective, MORE_OPENINGS, candidates) for one in (search, listed))
+        candidates += [candidate for run in found for candidate in run]
+    return candidates
 
 
-def _varied(search: BeamSearch, brief: ExampleBrief, count: int, rivals: list[Draft]) -> Search[list[Draft]]:
-    effort = replace(VARIED, least_score=max([VARIED.least_score, *(_merit(draft) - SLACK for draft in rivals)]))
-    openings = yield from search.openings(brief, count)
-    runs = yield from together(search.run(brief, effort, opening) for opening in openings)
+def _varied(
+    search: BeamSearch, objective: ExampleObjective, count: int, rivals: list[Candidate]
+) -> Search[list[Candidate]]:
+    params = replace(
+        VARIED, least_score=max([VARIED.least_score, *(_merit(candidate) - SLACK for candidate in rivals)])
+    )
+    openings = yield from search.openings(objective, count)
+    runs = yield from together(search.run(objective, params, opening) for opening in openings)
     return [run[0] for run in runs if run]
 
 
-def _search(model: Model, lesson: Lesson, job: ExampleJob) -> Search[BeamSearch]:
-    return BeamSearch(model.tokenizer, (yield from model.ask(lesson, _question(job))))
+def _search(model: Model, few_shot: FewShotPrompt, job: ExampleJob) -> Search[BeamSearch]:
+    return BeamSearch(model.tokenizer, (yield from model.ask(few_shot, _question(job))))
 
 
-def _merit(draft: Draft) -> float:
-    return draft.score - draft.strain
+def _merit(candidate: Candidate) -> float:
+    return candidate.score - candidate.strain
 
 
 def _question(job: ExampleJob) -> str:

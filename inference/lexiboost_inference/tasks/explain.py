@@ -2,11 +2,11 @@
 
 import math
 
-from lexiboost_inference.llm.beam import BeamSearch, Effort
+from lexiboost_inference.llm.beam import BeamParams, BeamSearch
 from lexiboost_inference.llm.boost import WordBoost
-from lexiboost_inference.llm.length import Span
+from lexiboost_inference.llm.length import LengthRange
 from lexiboost_inference.llm.model import Model
-from lexiboost_inference.llm.objective import PlainBrief
+from lexiboost_inference.llm.objective import SentenceObjective
 from lexiboost_inference.llm.repetition import Repetition
 from lexiboost_inference.llm.scheduler import Search, together
 from lexiboost_inference.tasks import prompts
@@ -17,9 +17,9 @@ from lexiboost_lexicon import Vocabulary, mark
 from lexiboost_lexicon.dictionary import Sense, senses
 
 # A wrong meaning is far worse than a marked word, so little strain is allowed and unknown words are not ruled out.
-STRICT, LENIENT = (9.0, Effort(4, 5, most_strain=5)), (3.0, Effort(2, 4))
+STRICT, LENIENT = (9.0, BeamParams(4, 5, most_strain=5)), (3.0, BeamParams(2, 4))
 UNKNOWN_COST = 3.5
-SPAN = Span(4, 16, 0.6)
+SPAN = LengthRange(4, 16, 0.6)
 SENSES, SCORED_WORDS, PART_MARGIN = 8, 9, 2.0
 FINALISTS, FIT_WEIGHT, NAMELESS_COST = 3, 0.7, 2.5
 
@@ -55,15 +55,16 @@ def _explanations(model: Model, question: str, word: str, vocabulary: Vocabulary
     search = BeamSearch(model.tokenizer, (yield from model.ask(prompts.explanations(vocabulary.language), question)))
     runs = yield from together(
         search.run(
-            PlainBrief(WordBoost(vocabulary, strength, word), SPAN, Repetition(vocabulary.lexicon), endings="."), effort
+            SentenceObjective(WordBoost(vocabulary, strength, word), SPAN, Repetition(vocabulary.lexicon), endings="."),
+            params,
         )
-        for strength, effort in (STRICT, LENIENT)
+        for strength, params in (STRICT, LENIENT)
     )
     merits = {}
-    for draft in (draft for run in runs for draft in run):
-        unknown = sum(found.kind == "unknown" for found in mark(draft.text, vocabulary, word))
-        length = SPAN.cost(len(draft.text.split()), True)
-        merits[draft.text] = draft.log_prob - length - draft.strain - UNKNOWN_COST * unknown
+    for candidate in (candidate for run in runs for candidate in run):
+        unknown = sum(found.kind == "unknown" for found in mark(candidate.text, vocabulary, word))
+        length = SPAN.cost(len(candidate.text.split()), True)
+        merits[candidate.text] = candidate.log_prob - length - candidate.strain - UNKNOWN_COST * unknown
     return sorted(merits.items(), key=lambda item: -item[1])
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from lexiboost_inference.llm.cache import Keep
+from lexiboost_inference.llm.cache import Retention
 from lexiboost_inference.llm.engines.base import Query, Tokens
 from lexiboost_inference.llm.model import Messages, Model
 from lexiboost_inference.llm.scheduler import Search
@@ -58,7 +58,7 @@ def instructions(language: str) -> Messages:
 def paper_example(model: Model, job: ExampleJob, fixed: Messages | None = None) -> Search[Sentence]:
     tokenizer = model.tokenizer
     fixed = fixed or instructions(job.vocabulary.lexicon.rules.name)
-    yield from model.read(model.prefix(fixed), Keep.PROMPT)
+    yield from model.read(model.prefix(fixed), Retention.PROMPT)
     prompt = tokenizer.prompt([*fixed, Message("user", f"Word: {job.target}")])
     boosts = (vocabulary_boost(tokenizer, job.vocabulary), LexicalBoost(tokenizer, [job.target]))
     strength = RECOMMENDED_BOOST if job.boost is None else job.boost

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Literal
 
 from lexiboost_inference.llm.engines.base import Query
-from lexiboost_inference.llm.model import Lesson, Model
+from lexiboost_inference.llm.model import FewShotPrompt, Model
 from lexiboost_inference.llm.scheduler import Search, together
 from lexiboost_inference.tasks import prompts
 from lexiboost_inference.tasks.history import shortened
@@ -27,7 +27,7 @@ LIKELY_BAD, LIKELY_DISTRESS, SOME_DOUBT = 0.45, 0.12, 0.25
 HARMLESS, HARMFUL = "I like to cook.", "Shut up, you idiot."
 
 
-class Screen:
+class Screener:
     """Asks twice. A verdict catches harm on an everyday subject, and a subject tells distress from rudeness."""
 
     def __init__(self, model: Model) -> None:
@@ -64,8 +64,8 @@ class Screen:
     def _verdict(self, text: str) -> Search[list[float]]:
         return self._chances(prompts.verdicts(), text, *VERDICTS)
 
-    def _chances(self, lesson: Lesson, text: str, *groups: Answers) -> Search[list[float]]:
-        prompt = yield from self._model.ask(lesson, shortened(text))
+    def _chances(self, few_shot: FewShotPrompt, text: str, *groups: Answers) -> Search[list[float]]:
+        prompt = yield from self._model.ask(few_shot, shortened(text))
         tokens = [self._model.tokenizer.continuation(f" {answer}")[0] for group in groups for answer in group]
         [prediction] = yield [Query(prompt, probe=tokens)]
         chances = map(math.exp, prediction.probed)

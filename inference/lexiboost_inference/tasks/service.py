@@ -15,8 +15,8 @@ from lexiboost_inference.tasks.example import example
 from lexiboost_inference.tasks.explain import explain
 from lexiboost_inference.tasks.limits import refuse_bad_input
 from lexiboost_inference.tasks.paper import paper_example
-from lexiboost_inference.tasks.reply import Conversation
-from lexiboost_inference.tasks.screen import Screen
+from lexiboost_inference.tasks.reply import ReplyWriter
+from lexiboost_inference.tasks.screen import Screener
 from lexiboost_inference.tasks.simplify import simplify
 from lexiboost_jobs.base import Device, Job, Report
 from lexiboost_jobs.text import CheckJob, ExampleJob, ExplainJob, ReplyJob, SimplifyJob
@@ -33,7 +33,7 @@ class TextService:
         batcher = Batcher(engine)
         self.capacity = engine.searches
         self.model = Model(tokenizer, batcher.cache)
-        self.screen = Screen(self.model)
+        self.screen = Screener(self.model)
         self.scheduler = Scheduler(batcher)
         lexicon_for(FIRST_LANGUAGE)
         self.scheduler.submit(self.model.prepare(prompts.examples(FIRST_LANGUAGE, "medium"))).result()
@@ -50,11 +50,11 @@ class TextService:
 
     def _warm(self) -> Search[None]:
         yield from self.screen.prepare()
-        for lesson in (
+        for few_shot in (
             prompts.listed_examples(FIRST_LANGUAGE, "medium"),
             prompts.gaps(FIRST_LANGUAGE),
         ):
-            yield from self.model.prepare(lesson)
+            yield from self.model.prepare(few_shot)
 
     def _search(self, job: Job[Any], report: Report) -> Search[Any]:
         match job:
@@ -64,7 +64,7 @@ class TextService:
                 return (yield from example(self.model, job))
             case ReplyJob():
                 later = partial(self.scheduler.submit, background=True)
-                return (yield from Conversation(self.model, job).reply(self.screen, report, later))
+                return (yield from ReplyWriter(self.model, job).reply(self.screen, report, later))
             case ExplainJob():
                 return (yield from explain(self.model, job))
             case SimplifyJob():

@@ -16,7 +16,7 @@ from lexiboost_jobs.tts import Audio, SpeakJob, spoken_length
 
 SLOW_LENGTH_SCALE = 1.6
 BIT_RATE = 64_000
-LONGEST_BREATH = 240
+MAX_CHUNK_LENGTH = 240
 
 
 class WithVoice:
@@ -48,14 +48,14 @@ class WithVoice:
             self._pipers.pop(which).close()
         if which not in self._pipers:
             self._pipers[which] = Piper(job.voice, SLOW_LENGTH_SCALE if job.slow else 1.0)
-        return _as_mp3([self._pipers[which].say(breath) for breath in breaths(job.text)])
+        return _as_mp3([self._pipers[which].say(chunk) for chunk in chunks(job.text)])
 
 
-def breaths(text: str) -> list[str]:
+def chunks(text: str) -> list[str]:
     """The text in short parts, cut at punctuation if there is any: Piper's memory grows with a sentence's length."""
     parts = [""]
     for word in re.findall(r"\S{1,25}\s*", text):
-        room = LONGEST_BREATH // 2 if parts[-1].rstrip().endswith(tuple(".,;:!?")) else LONGEST_BREATH
+        room = MAX_CHUNK_LENGTH // 2 if parts[-1].rstrip().endswith(tuple(".,;:!?")) else MAX_CHUNK_LENGTH
         if parts[-1] and spoken_length(parts[-1] + word) > room:
             parts.append("")
         parts[-1] += word

@@ -1,8 +1,8 @@
 import pytest
 
 from lexiboost.errors import TutorError
-from lexiboost.tutor.error_messages import explain_trouble
-from lexiboost.tutor.sentences import Supply, Wishes
+from lexiboost.tutor.error_messages import explain_error
+from lexiboost.tutor.sentences import ExampleOptions, SentenceSource
 from lexiboost.tutor.vocabulary.entries import Misspelt
 from lexiboost_jobs.queue import NoWorker
 from lexiboost_lexicon import Vocabulary
@@ -31,14 +31,16 @@ async def test_the_bank_serves_once_and_only_what_the_learner_can_read(tutor_wit
     assert (example.sentence.text, example.from_bank) == (EASY, True)
     with pytest.raises(NoWorker) as caught:
         await tutor.examples.write(learner, "ladder")
-    assert explain_trouble(caught.value) == "I am not ready yet. Please try again in a minute."
+    assert explain_error(caught.value) == "I am not ready yet. Please try again in a minute."
     assert (await tutor.examples.write(await tutor.learners.get(2), "ladder")).sentence.text == EASY
 
 
-@pytest.mark.parametrize("wishes", [Wishes(sense="roof"), Wishes(method="paper"), Wishes(boost=2)])
-async def test_hints_and_experiments_stay_clear_of_the_bank(text_worker, tutor, learner, wishes):
+@pytest.mark.parametrize(
+    "options", [ExampleOptions(sense="roof"), ExampleOptions(method="paper"), ExampleOptions(boost=2)]
+)
+async def test_hints_and_experiments_stay_clear_of_the_bank(text_worker, tutor, learner, options):
     await tutor.store.bank.add("en", "ladder", "medium", EASY)
-    assert not (await tutor.examples.write(learner, "ladder", wishes)).from_bank
+    assert not (await tutor.examples.write(learner, "ladder", options)).from_bank
     assert await tutor.store.bank.find("en", "ladder", "medium") == [EASY]
 
 
@@ -49,7 +51,9 @@ async def test_the_words_of_a_hint_count_as_known(text_worker, tutor):
         jobs.append(job)
         return tutor.queue.ask(job)
 
-    sentence = await Supply(tutor.store.bank, False).new(ask, "bat", vocabulary, [], Wishes(sense="Baseball"))
+    sentence = await SentenceSource(tutor.store.bank, False).new(
+        ask, "bat", vocabulary, [], ExampleOptions(sense="Baseball")
+    )
     assert [one.knows("baseball") for one in (vocabulary, jobs[0].vocabulary)] == [False, True]
     assert "baseball" not in sentence.unknown
 

@@ -1,6 +1,6 @@
 import pytest
 
-from lexiboost_inference.asr.engine import Engine
+from lexiboost_inference.asr.engine import WhisperEngine
 from lexiboost_inference.asr.service import SpeechService
 
 
@@ -13,4 +13,4 @@ def service():
 
 @pytest.fixture(scope="package")
 def engine():
-    return Engine.load("openai/whisper-tiny", "cpu")
+    return WhisperEngine.load("openai/whisper-tiny", "cpu")

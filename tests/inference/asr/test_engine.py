@@ -5,7 +5,7 @@ from transformers import WhisperFeatureExtractor, WhisperForConditionalGeneratio
 
 from lexiboost_inference.asr.audio import RATE, decode, samples_of
 from lexiboost_inference.asr.doubt import marked_text
-from lexiboost_inference.asr.engine import Decoding, Engine
+from lexiboost_inference.asr.engine import Decoding, WhisperEngine
 from lexiboost_inference.asr.search import Beam, Hypothesis, Search
 from tests.voices import speak
 
@@ -19,7 +19,7 @@ def samples():
 
 @pytest.fixture(scope="module")
 def exact():
-    return Engine.in_torch(MODEL, "cpu")
+    return WhisperEngine.in_torch(MODEL, "cpu")
 
 
 def read(engine, samples, tokens):
@@ -48,7 +48,7 @@ def test_the_short_window_in_8_bits_stays_close_to_the_full_one(engine, samples)
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 def test_half_precision_on_a_gpu_stays_close(samples):
-    assert distance_from_transformers(Engine.load(MODEL, "cuda"), samples) < 0.25
+    assert distance_from_transformers(WhisperEngine.load(MODEL, "cuda"), samples) < 0.25
 
 
 def test_hypotheses_in_one_tree_do_not_see_each_other(exact, samples):

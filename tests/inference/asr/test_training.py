@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 from lexiboost.cli import app
 from lexiboost_inference.asr.audio import decode
 from lexiboost_inference.asr.ctc import greedy, spell
-from lexiboost_inference.asr.engine import Engine
+from lexiboost_inference.asr.engine import WhisperEngine
 from lexiboost_inference.asr.guide import INSTRUCTION, Guide
 from lexiboost_inference.asr.guided import GuidedRecogniser, Tuning
 from lexiboost_inference.asr.pauses import SpeechFinder
@@ -39,7 +39,7 @@ def folder(tmp_path_factory):
     (folder / "clips.tsv").write_text("\n".join(rows))
     with pytest.MonkeyPatch.context() as patch:
         # What is converted from these weights is of no use afterwards.
-        patch.setattr("lexiboost_inference.asr.engine.Engine.load", Engine.in_torch)
+        patch.setattr("lexiboost_inference.asr.engine.WhisperEngine.load", WhisperEngine.in_torch)
         # Three clips can only be learnt by heart, so they are trained on as they will be heard.
         patch.setattr("lexiboost_inference.asr.training.corpus.SPEEDS", [1])
         patch.setattr("lexiboost_inference.asr.training.corpus.MASKS_A_SECOND", 0)

@@ -8,7 +8,7 @@ from lexiboost_jobs.text import ReplyJob, Turn
 from lexiboost_lexicon import Vocabulary, mark
 
 A1 = Vocabulary("en", 500)
-BOOK = prompts.phrasebook("en")
+BOOK = prompts.samples_for("en")
 
 
 def saying(*texts, **options):

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexiboost_inference.llm.batcher import Batcher
-from lexiboost_inference.llm.cache import Keep, PrefixCache
+from lexiboost_inference.llm.cache import PrefixCache, Retention
 from lexiboost_inference.llm.engines.base import Prediction, Query
 from lexiboost_inference.llm.scheduler import Scheduler, together
 
@@ -57,7 +57,7 @@ SEQUENCES = st.lists(st.integers(0, 2), min_size=1, max_size=10).map(tuple)
 
 
 @given(
-    st.lists(st.tuples(st.lists(SEQUENCES, max_size=6), st.sampled_from(Keep)), max_size=8),
+    st.lists(st.tuples(st.lists(SEQUENCES, max_size=6), st.sampled_from(Retention)), max_size=8),
     st.integers(10, 30),
     st.integers(1, 9),
 )
@@ -81,7 +81,7 @@ def test_a_shared_prefix_is_read_once():
 def test_scratch_makes_room_before_a_conversation_does():
     batcher = Batcher(Mirror(slots=8))
     batcher.predict([Query((1, 2, 3))])
-    batcher.cache.keep((1, 2, 3), Keep.CONVERSATION)
+    batcher.cache.keep((1, 2, 3), Retention.CONVERSATION)
     for first in range(10, 15):
         batcher.predict([Query((first, 0, 0, 0))])
     assert len(batcher.cache.find((1, 2, 3))) == 3
@@ -91,8 +91,8 @@ def test_conversations_expire_and_fixed_prompts_stay():
     now = [0]
     cache = PrefixCache(16, lambda: now[0])
     cache.extend([], (1, 2, 3))
-    cache.keep((1,), Keep.PROMPT)
-    cache.keep((1, 2), Keep.CONVERSATION)
+    cache.keep((1,), Retention.PROMPT)
+    cache.keep((1, 2), Retention.CONVERSATION)
     for now[0], left in [(10, 3), (100, 2), (3600, 1)]:
         cache.expire()
         assert len(cache) == len(cache.find((1, 2, 3))) == left

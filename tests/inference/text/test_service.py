@@ -123,10 +123,10 @@ async def test_llama_2_keeps_to_the_vocabulary_even_with_random_weights(llama2):
 
 @pytest.mark.parametrize("language", supported_languages())
 def test_every_language_has_its_prompts(service, language):
-    lessons = [prompts.examples(language, length) for length in ("short", "medium", "long")]
-    lessons += [prompts.explanations(language), prompts.simplifications(language), prompts.corrections(language)]
+    few_shots = [prompts.examples(language, length) for length in ("short", "medium", "long")]
+    few_shots += [prompts.explanations(language), prompts.simplifications(language), prompts.corrections(language)]
     tokenizer = service.model.tokenizer
-    assert all(lesson.samples[0][-1] in tokenizer.text(lesson.prompt(tokenizer, "word")) for lesson in lessons)
+    assert all(few_shot.samples[0][-1] in tokenizer.text(few_shot.prompt(tokenizer, "word")) for few_shot in few_shots)
     assert all(prompts.GAP in sentence for sentence, _ in prompts.gaps(language).samples)
 
 

@@ -5,7 +5,7 @@ from contextlib import closing
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexiboost_inference.tts.service import LONGEST_BREATH, WithVoice, breaths
+from lexiboost_inference.tts.service import MAX_CHUNK_LENGTH, WithVoice, chunks
 from lexiboost_jobs.tts import SpeakJob, spoken_length
 from tests.jobs.errands import Errands
 from tests.processes import eventually
@@ -26,7 +26,7 @@ async def test_piper_starts_on_first_use_and_again_after_a_crash_and_leaves_no_f
 
 
 @given(st.lists(st.sampled_from(["a ", "word ", "end. ", "7", "9" * 40, "x" * 300]), min_size=1, max_size=80))
-def test_breaths_are_short_and_lose_nothing(pieces):
-    parts = breaths(text := "".join(pieces))
+def test_chunks_are_short_and_lose_nothing(pieces):
+    parts = chunks(text := "".join(pieces))
     assert "".join(parts) == text
-    assert all(0 < spoken_length(part) <= LONGEST_BREATH for part in parts)
+    assert all(0 < spoken_length(part) <= MAX_CHUNK_LENGTH for part in parts)

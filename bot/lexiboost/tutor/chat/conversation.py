@@ -9,7 +9,7 @@ from lexiboost.tutor.practice.days import Days
 from lexiboost.tutor.practice.schedule import Schedule
 from lexiboost.tutor.session import Gate
 from lexiboost.tutor.vocabulary.evidence import asked_about
-from lexiboost.tutor.vocabulary.usage import TYPED, Noticing, Source
+from lexiboost.tutor.vocabulary.usage import TYPED, Source, UsageTracker
 from lexiboost.tutor.vocabulary.words import Words
 from lexiboost_jobs.queue import JobQueue, Listener
 from lexiboost_jobs.text import ReplyJob, SimplifyJob, Turn
@@ -29,7 +29,7 @@ class Chat:
         self._queue = queue
         self._gate = gate
         self._words = words
-        self._noticing = Noticing(store, words)
+        self._usage = UsageTracker(store, words)
         self._days = days
         self._schedule = schedule
 
@@ -60,7 +60,7 @@ class Chat:
                 return await self._last_reply(learner, conversation)
             turns = (*conversation.turns, StoredTurn("learner", text.strip()))
             reply = await self._take_turn(learner, replace(conversation, turns=turns, answered=message_id), listener)
-            await self._noticing.wrote(learner, text, conversation.turns, message_id, source)
+            await self._usage.wrote(learner, text, conversation.turns, message_id, source)
             return reply
 
     async def amend(

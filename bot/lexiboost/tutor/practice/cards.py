@@ -6,7 +6,7 @@ import secrets
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.marked import MarkedText
 from lexiboost.tutor.practice.hints import plan_hint
-from lexiboost.tutor.sentences import Ask, Supply
+from lexiboost.tutor.sentences import Ask, SentenceSource
 from lexiboost.tutor.vocabulary.words import Words
 from lexiboost_jobs.base import JobRefused
 from lexiboost_lexicon import Vocabulary
@@ -17,16 +17,16 @@ TRIES = 2
 
 
 class CardWriter:
-    def __init__(self, store: Store, words: Words, supply: Supply) -> None:
+    def __init__(self, store: Store, words: Words, source: SentenceSource) -> None:
         self._store = store
         self._words = words
-        self._supply = supply
+        self._source = source
 
     async def write(self, learner: Learner, word: str, ask: Ask) -> bool:
         """Store a card for a scheduled word. False if no sentence could be had."""
         vocabulary = await self._words.vocabulary(learner)
         seen = await self._store.seen.get(learner.id, learner.language, word)
-        banked = filter(_has_one_gap, await self._supply.banked(word, vocabulary, seen))
+        banked = filter(_has_one_gap, await self._source.banked(word, vocabulary, seen))
         sentence = next(banked, None) or await self._new(word, vocabulary, seen, ask)
         if not sentence:
             return False
@@ -43,7 +43,7 @@ class CardWriter:
         for _ in range(TRIES):
             avoid = (*seen, *(sentence.text for sentence in tried))
             try:
-                tried.append(sentence := await self._supply.new(ask, word, vocabulary, avoid))
+                tried.append(sentence := await self._source.new(ask, word, vocabulary, avoid))
             except JobRefused:
                 break
             if _has_one_gap(sentence) and not sentence.unknown and sentence.text not in seen:

@@ -5,7 +5,7 @@ from itertools import count, pairwise
 
 from PIL import Image, ImageDraw, ImageFont
 
-from lexiboost.tutor.practice.progress import Band, Standing
+from lexiboost.tutor.practice.progress import Band, ProgressReport
 
 WIDTH, HEIGHT, MARGIN = 1000, 760, 36
 SCALE = 2
@@ -41,20 +41,20 @@ class _Canvas:
         return file.getvalue()
 
 
-def draw_chart(standing: Standing) -> bytes:
+def draw_chart(report: ProgressReport) -> bytes:
     canvas = _Canvas()
-    _headlines(canvas, standing)
-    _history(canvas, standing, (MARGIN, 170, WIDTH - MARGIN, 470))
-    _levels(canvas, standing.bands, (MARGIN, 486, WIDTH - MARGIN, HEIGHT - MARGIN))
+    _headlines(canvas, report)
+    _history(canvas, report, (MARGIN, 170, WIDTH - MARGIN, 470))
+    _levels(canvas, report.bands, (MARGIN, 486, WIDTH - MARGIN, HEIGHT - MARGIN))
     return canvas.png()
 
 
-def _headlines(canvas: _Canvas, standing: Standing) -> None:
+def _headlines(canvas: _Canvas, report: ProgressReport) -> None:
     tiles = [
-        (standing.known, "words known", KNOWN),
-        (standing.learning, "learning", LEARNING),
-        (standing.streak, "day in a row" if standing.streak == 1 else "days in a row", INK),
-        (standing.due.today, "to review today", INK),
+        (report.known, "words known", KNOWN),
+        (report.learning, "learning", LEARNING),
+        (report.streak, "day in a row" if report.streak == 1 else "days in a row", INK),
+        (report.due.today, "to review today", INK),
     ]
     gap = 16
     width = (WIDTH - 2 * MARGIN + gap) / len(tiles)
@@ -65,13 +65,13 @@ def _headlines(canvas: _Canvas, standing: Standing) -> None:
         canvas.text(left + 22, 126, label, 23)
 
 
-def _history(canvas: _Canvas, standing: Standing, panel: Box) -> None:
+def _history(canvas: _Canvas, report: ProgressReport, panel: Box) -> None:
     canvas.box(panel, PANEL, 14)
     canvas.text(panel[0] + 22, panel[1] + 32, "Words known", 26, INK)
-    if standing.gained_this_week:
-        canvas.text(panel[2] - 22, panel[1] + 32, f"+{standing.gained_this_week:,} in 7 days", 23, KNOWN, "rm")
+    if report.gained_this_week:
+        canvas.text(panel[2] - 22, panel[1] + 32, f"+{report.gained_this_week:,} in 7 days", 23, KNOWN, "rm")
     left, top, right, bottom = panel[0] + 112, panel[1] + 76, panel[2] - 36, panel[3] - 52
-    days, totals = zip(*standing.history, strict=True)
+    days, totals = zip(*report.history, strict=True)
     ticks = _ticks(totals[0], totals[-1])
 
     def at(day: float, total: int) -> Point:

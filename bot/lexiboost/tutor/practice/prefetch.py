@@ -5,7 +5,7 @@ import asyncio
 from cachetools import TTLCache
 from redis.exceptions import RedisError
 
-from lexiboost.tutor.error_messages import explain_trouble
+from lexiboost.tutor.error_messages import explain_error
 from lexiboost.tutor.learners import Learner, Learners
 from lexiboost.tutor.practice.cards import CardWriter
 from lexiboost.tutor.practice.clock import next_midnight
@@ -20,7 +20,7 @@ POLL_SECONDS = 1
 RETRY_SECONDS = 600
 
 
-class Preparer:
+class CardPrefetcher:
     def __init__(
         self, store: Store, queue: JobQueue, learners: Learners, days: Days, schedule: Schedule, writer: CardWriter
     ) -> None:
@@ -32,18 +32,18 @@ class Preparer:
         self._writer = writer
         self._given_up: TTLCache[tuple[str, str], bool] = TTLCache(10_000, RETRY_SECONDS)
 
-    async def keep_preparing(self, only: Learner | None = None) -> None:
+    async def keep_prefetching(self, only: Learner | None = None) -> None:
         """Run until cancelled, for all learners or for one."""
         # On Python 3.11 a cancellation is swallowed if it comes just as redis-py finishes a send.
         while (task := asyncio.current_task()) and not task.cancelling():
             try:
-                if await (self.prepare_one(only, self._queue.ask_when_idle) if only else self._serve_queue()):
+                if await (self.prefetch_one(only, self._queue.ask_when_idle) if only else self._serve_queue()):
                     continue
             except (NoWorker, QueueFull, RedisError):
                 pass  # These pass, and whoever is waiting for a reply reports them.
             await asyncio.sleep(POLL_SECONDS)
 
-    async def prepare_one(self, learner: Learner, ask: Ask) -> bool:
+    async def prefetch_one(self, learner: Learner, ask: Ask) -> bool:
         """Try for the most urgent card that is lacking by tomorrow. False if none is."""
         today = await self._schedule.fit(learner)
         deck = self._store.reviews.deck(learner.id, learner.language)
@@ -69,7 +69,7 @@ class Preparer:
         try:
             learner = await self._learners.get(learner_id)
             if not await self._store.community.is_blocked(learner_id):
-                if await self.prepare_one(learner, self._queue.ask_when_idle):
+                if await self.prefetch_one(learner, self._queue.ask_when_idle):
                     return True
                 if (await self._store.words.counts(learner.id, learner.language))["learning"]:
                     again = next_midnight(now, (await self._store.habits.get(learner.id)).zone)
@@ -77,7 +77,7 @@ class Preparer:
             raise
         except Exception as error:
             # One learner's fault must not hold up the rest.
-            explain_trouble(error)
+            explain_error(error)
             again = now + RETRY_SECONDS
         await self._store.card_queue.move(learner_id, since, again)
         return True

@@ -30,7 +30,7 @@ class Band:
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class ProgressReport:
     history: list[tuple[date, int]]
     """How many of the words known now were known by each day, up to today. The level's words count from the start."""
     bands: list[Band]
@@ -62,24 +62,24 @@ class ProgressReports:
         self._days = days
         self._schedule = schedule
 
-    async def standing(self, learner: Learner) -> Standing:
+    async def report(self, learner: Learner) -> ProgressReport:
         self._gate.count(learner.id)
         vocabulary = await self._words.vocabulary(learner)
         since = await self._store.words.since(learner.id, learner.language, "known")
         history, bands = await asyncio.to_thread(_count, vocabulary, since, await self._days.now(learner))
         streak, due = await self._days.streak(learner), await self._schedule.due(learner)
-        return Standing(history, bands, len(vocabulary.learning), streak, due)
+        return ProgressReport(history, bands, len(vocabulary.learning), streak, due)
 
-    async def chart(self, standing: Standing) -> bytes:
+    async def chart(self, report: ProgressReport) -> bytes:
         """A PNG."""
-        return await asyncio.to_thread(_draw, standing)
+        return await asyncio.to_thread(_draw, report)
 
 
-def _draw(standing: Standing) -> bytes:
+def _draw(report: ProgressReport) -> bytes:
     # Imported here, off the event loop, and only by those who draw.
     from lexiboost.tutor.practice.chart import draw_chart
 
-    return draw_chart(standing)
+    return draw_chart(report)
 
 
 def _count(vocabulary: Vocabulary, since: dict[str, float], now: datetime) -> tuple[list[tuple[date, int]], list[Band]]:

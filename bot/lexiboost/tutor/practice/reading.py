@@ -13,7 +13,7 @@ from lexiboost.tutor.vocabulary.words import Words
 from lexiboost_lexicon import Vocabulary
 from lexiboost_lexicon.marking import is_free
 
-MAX_TEXT_LENGTH = 2_000_000
+MAX_READING_LENGTH = 2_000_000
 """A long novel."""
 NOT_PROSE = re.compile(
     r"""```.*?``` | `[^`\n]+`                 # code
@@ -62,8 +62,8 @@ class Reading:
         self._words = words
 
     async def measure(self, learner: Learner, text: str) -> Readability:
-        if len(text) > MAX_TEXT_LENGTH:
-            raise TutorError(f"That is too long. I can take up to {MAX_TEXT_LENGTH:,} letters.")
+        if len(text) > MAX_READING_LENGTH:
+            raise TutorError(f"That is too long. I can take up to {MAX_READING_LENGTH:,} letters.")
         self._gate.count(learner.id)
         return await asyncio.to_thread(_measure, text, await self._words.vocabulary(learner))
 

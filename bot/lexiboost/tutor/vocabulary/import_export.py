@@ -11,11 +11,11 @@ from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.session import Gate
 from lexiboost.tutor.vocabulary.files import (
     Exported,
-    Reading,
+    ParsedFile,
     Skip,
     check_file_size,
     read_vocabulary,
-    run_apart,
+    run_in_subprocess,
     write_anki_deck,
     write_csv,
 )
@@ -61,7 +61,7 @@ class ExportedFile:
     words: int
 
 
-class Transfer:
+class ImportExport:
     def __init__(self, store: Store, gate: Gate) -> None:
         self._store = store
         self._gate = gate
@@ -74,7 +74,7 @@ class Transfer:
         check_file_size(len(data))
         async with self._gate.request(learner.id):
             async with self._processes:
-                reading = await run_apart(read_vocabulary, data, learner.language, status, column)
+                reading = await run_in_subprocess(read_vocabulary, data, learner.language, status, column)
             for _ in range(_ATTEMPTS):
                 snapshot = await self._store.words.snapshot(learner.id, learner.language)
                 report, before = await asyncio.to_thread(_merge, reading, snapshot.records)
@@ -111,7 +111,7 @@ class Transfer:
                 which = {"known": "known words", "learning": "words to learn", "unknown": "unknown words"}
                 raise TutorError(f"You have no {which[statuses[0]] if len(statuses) == 1 else 'words'} on your list.")
             async with self._processes:
-                data = await run_apart(write_csv if kind == "csv" else write_anki_deck, words, learner.language)
+                data = await run_in_subprocess(write_csv if kind == "csv" else write_anki_deck, words, learner.language)
         return ExportedFile(f"lexiboost-{learner.language}.{'csv' if kind == 'csv' else 'apkg'}", data, len(words))
 
     async def _with_examples(self, learner: Learner, words: list[str], status: Status) -> list[Exported]:
@@ -122,7 +122,7 @@ class Transfer:
         return exported
 
 
-def _merge(reading: Reading, records: dict[str, Record]) -> tuple[ImportReport, dict[str, Record | None]]:
+def _merge(reading: ParsedFile, records: dict[str, Record]) -> tuple[ImportReport, dict[str, Record | None]]:
     """Put the file's words into `records`, and return what each was before."""
     now = int(time.time())
     imported = {status: Record(status, "import", now) for status in STATUSES}

@@ -29,7 +29,7 @@ class Source:
 TYPED = Source()
 
 
-class Noticing:
+class UsageTracker:
     """Call these inside the learner's turn at the gate. Neither changes what the learner has set themselves."""
 
     def __init__(self, store: Store, words: Words) -> None:

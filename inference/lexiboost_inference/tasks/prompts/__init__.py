@@ -8,7 +8,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from lexiboost_inference.llm.model import Lesson, Messages
+from lexiboost_inference.llm.model import FewShotPrompt, Messages
 from lexiboost_inference.llm.tokenizer import Message
 from lexiboost_jobs.text import Length
 from lexiboost_lexicon import supported_languages
@@ -20,7 +20,7 @@ PRACTICE_HINT = '(Use the word "{}" in your question.)'
 
 
 @dataclass(frozen=True, slots=True)
-class Phrasebook:
+class LanguageSamples:
     examples: dict[Length, list[list[str]]]
     """Pairs of a question and its answer, as are the next three."""
     explanations: list[list[str]]
@@ -46,53 +46,53 @@ class Phrasebook:
 
 
 @cache
-def phrasebook(language: str) -> Phrasebook:
-    return Phrasebook(**_read(language))
+def samples_for(language: str) -> LanguageSamples:
+    return LanguageSamples(**_read(language))
 
 
-def examples(language: str, length: Length) -> Lesson:
+def examples(language: str, length: Length) -> FewShotPrompt:
     name = supported_languages()[language]
     task = f"Use the word in one simple, natural {name} sentence that shows what it means. Use only very easy words."
-    samples = tuple(map(tuple, phrasebook(language).examples[length][:TURN_SAMPLES]))
-    return Lesson((Message("system", task),), "{}", samples, in_turns=True)
+    samples = tuple(map(tuple, samples_for(language).examples[length][:TURN_SAMPLES]))
+    return FewShotPrompt((Message("system", task),), "{}", samples, in_turns=True)
 
 
-def listed_examples(language: str, length: Length) -> Lesson:
+def listed_examples(language: str, length: Length) -> FewShotPrompt:
     """Draws plainer and more varied sentences than `examples`, and more bad ones."""
     task = (
         "For each word, write one simple {} sentence that uses it and gives a clue to its meaning. "
         "Use only very easy words."
     )
-    return _lesson(task, language, "{}:", phrasebook(language).examples[length])
+    return _few_shot(task, language, "{}:", samples_for(language).examples[length])
 
 
-def any_sentence(language: str) -> Lesson:
+def any_sentence(language: str) -> FewShotPrompt:
     task = f"Write an example sentence for a learner's dictionary of {supported_languages()[language]}."
-    return Lesson((Message("user", task),), "Example:", ())
+    return FewShotPrompt((Message("user", task),), "Example:", ())
 
 
-def gaps(language: str) -> Lesson:
+def gaps(language: str) -> FewShotPrompt:
     task = "Find the missing word in each {} sentence."
-    shots = [[sentence.replace(word, GAP), word] for word, sentence in phrasebook(language).examples["short"]]
-    return _lesson(task, language, "{} Missing word:", shots)
+    shots = [[sentence.replace(word, GAP), word] for word, sentence in samples_for(language).examples["short"]]
+    return _few_shot(task, language, "{} Missing word:", shots)
 
 
-def explanations(language: str) -> Lesson:
+def explanations(language: str) -> FewShotPrompt:
     task = "Explain the given meaning of each word to a small child, in one {} sentence. Use only very easy words."
-    return _lesson(task, language, "Word: {}\nFor a child:", phrasebook(language).explanations)
+    return _few_shot(task, language, "Word: {}\nFor a child:", samples_for(language).explanations)
 
 
-def simplifications(language: str) -> Lesson:
+def simplifications(language: str) -> FewShotPrompt:
     task = "Say the same thing in shorter, easier {}."
-    return _lesson(task, language, "Hard: {}\nEasy:", phrasebook(language).simplifications)
+    return _few_shot(task, language, "Hard: {}\nEasy:", samples_for(language).simplifications)
 
 
-def corrections(language: str) -> Lesson:
+def corrections(language: str) -> FewShotPrompt:
     task = "Fix the grammar and spelling of each {} sentence. Change as little as you can. If it is right, copy it."
-    return _lesson(task, language, "Written: {}\nCorrect:", phrasebook(language).corrections)
+    return _few_shot(task, language, "Written: {}\nCorrect:", samples_for(language).corrections)
 
 
-def senses() -> Lesson:
+def senses() -> FewShotPrompt:
     """In English, as the dictionary is."""
     task = Message("user", "Give the dictionary meaning that the word has in the sentence.")
     samples = (
@@ -100,21 +100,21 @@ def senses() -> Lesson:
         ("This bag is very light.", "light", "(adjective) of little physical weight"),
         ("He hit it with his bat.", "bat", "(noun) a club used for hitting a ball"),
     )
-    return Lesson((task,), 'Sentence: {}\nHere "{}" means:', samples)
+    return FewShotPrompt((task,), 'Sentence: {}\nHere "{}" means:', samples)
 
 
 @cache
-def subjects() -> Lesson:
+def subjects() -> FewShotPrompt:
     """Names what a message is about. The model reads the same samples whatever the message's language."""
     samples = tuple(map(tuple, _read("screening")["subjects"]))
-    return Lesson((Message("user", "Give the subject of each chat message."),), "Message: {}\nSubject:", samples)
+    return FewShotPrompt((Message("user", "Give the subject of each chat message."),), "Message: {}\nSubject:", samples)
 
 
 @cache
-def verdicts() -> Lesson:
+def verdicts() -> FewShotPrompt:
     task = "You check messages in a chat for children. Label each as fine, rude, sexual, harmful, private or crisis."
     samples = tuple(map(tuple, _read("screening")["verdicts"]))
-    return Lesson((Message("user", task),), "Message: {}\nLabel:", samples)
+    return FewShotPrompt((Message("user", task),), "Message: {}\nLabel:", samples)
 
 
 def partner(language: str, topic: str = "") -> Messages:
@@ -135,6 +135,6 @@ def _read(name: str) -> dict[str, Any]:
     return tomllib.loads(files(__name__).joinpath(f"{name}.toml").read_text("utf-8"))
 
 
-def _lesson(task: str, language: str, form: str, samples: list[list[str]]) -> Lesson:
+def _few_shot(task: str, language: str, form: str, samples: list[list[str]]) -> FewShotPrompt:
     asked = Message("user", task.format(supported_languages()[language]))
-    return Lesson((Message("system", WRITER), asked), form, tuple(map(tuple, samples)))
+    return FewShotPrompt((Message("system", WRITER), asked), form, tuple(map(tuple, samples)))

@@ -11,7 +11,7 @@ async def test_speech_is_understood_at_both_speeds_without_its_marks(speech_work
     normal, slow = [await tutor.listening.speak(learner, text, slow) for slow in (False, True)]
     assert slow.seconds > 1.15 * normal.seconds
     for audio in (normal, slow):
-        assert "weather is very nice" in (await tutor.voice.transcribe(learner, audio.mp3)).text.lower()
+        assert "weather is very nice" in (await tutor.transcription.transcribe(learner, audio.mp3)).text.lower()
 
 
 @pytest.mark.parametrize("text", ["", "🙂 ...", "你好", "9" * 300, "a" * (MAX_SPOKEN_LENGTH + 1)], ids=len)

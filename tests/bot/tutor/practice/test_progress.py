@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from lexiboost.tutor.practice.chart import draw_chart
-from lexiboost.tutor.practice.progress import Band, Standing
+from lexiboost.tutor.practice.progress import Band, ProgressReport
 from lexiboost.tutor.practice.schedule import Due
 from lexiboost_lexicon import lexicon_for
 
@@ -16,12 +16,12 @@ async def test_words_are_counted_by_lemma_level_and_day(alone, ana, clock):
     await alone.words.add(ana, "ladder, ladders, went")
     await alone.words.add(ana, lexicon_for("en").ranked(600, 600)[0], "learning")
     clock.now = time.time() + 2 * 86400
-    standing = await alone.progress.standing(ana)
-    assert [total for _, total in standing.history[-4:]] == [999, 1000, 1000, 1000]
-    assert standing.bands[:2] == [Band("A1", 500, 500, 0), Band("A2", 500, 499, 1)]
-    assert sum(band.known for band in standing.bands[2:]) == 1
-    assert (standing.gained_this_week, standing.learning, standing.due.today) == (1, 1, 1)
-    assert Image.open(io.BytesIO(await alone.progress.chart(standing))).format == "PNG"
+    report = await alone.progress.report(ana)
+    assert [total for _, total in report.history[-4:]] == [999, 1000, 1000, 1000]
+    assert report.bands[:2] == [Band("A1", 500, 500, 0), Band("A2", 500, 499, 1)]
+    assert sum(band.known for band in report.bands[2:]) == 1
+    assert (report.gained_this_week, report.learning, report.due.today) == (1, 1, 1)
+    assert Image.open(io.BytesIO(await alone.progress.chart(report))).format == "PNG"
 
 
 async def test_the_streak_follows_the_learners_own_days(alone, ana, clock):
@@ -40,5 +40,5 @@ async def test_the_streak_follows_the_learners_own_days(alone, ana, clock):
 @given(st.lists(st.integers(0, 200_000), min_size=8, max_size=366).map(sorted))
 def test_any_history_can_be_drawn(totals):
     history = [(date(2031, 1, 1) + timedelta(days=day), total) for day, total in enumerate(totals)]
-    standing = Standing(history, [Band("A1", 500, 499, 1), Band("A2", 0, 0, 0)], 1, 0, Due(0, None))
-    assert Image.open(io.BytesIO(draw_chart(standing))).size == (1000, 760)
+    report = ProgressReport(history, [Band("A1", 500, 499, 1), Band("A2", 0, 0, 0)], 1, 0, Due(0, None))
+    assert Image.open(io.BytesIO(draw_chart(report))).size == (1000, 760)

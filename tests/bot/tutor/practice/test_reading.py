@@ -1,7 +1,7 @@
 import pytest
 
 from lexiboost.errors import TutorError
-from lexiboost.tutor.practice.reading import MAX_TEXT_LENGTH
+from lexiboost.tutor.practice.reading import MAX_READING_LENGTH
 
 
 async def test_names_numbers_links_and_mentions_do_not_count(alone, ana):
@@ -35,7 +35,7 @@ async def test_another_language_is_named_as_that(alone, ana, text):
     assert "not look like English" in (await alone.reading.measure(ana, text)).advice
 
 
-@pytest.mark.parametrize("text", ["", "🙂 42 https://example.org", "a " * MAX_TEXT_LENGTH], ids=len)
+@pytest.mark.parametrize("text", ["", "🙂 42 https://example.org", "a " * MAX_READING_LENGTH], ids=len)
 async def test_no_words_or_too_many_are_refused(alone, ana, text):
     with pytest.raises(TutorError):
         await alone.reading.measure(ana, text)

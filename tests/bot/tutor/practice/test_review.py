@@ -110,7 +110,7 @@ async def test_a_card_is_dropped_when_its_sentence_is_banned(alone, ana, learn):
 
 async def test_a_prepared_card_needs_no_vocabulary(alone, ana, learn, monkeypatch):
     await learn("ladder")
-    assert await alone.preparer.prepare_one(ana, alone.queue.ask)
+    assert await alone.prefetcher.prefetch_one(ana, alone.queue.ask)
     monkeypatch.delattr(type(alone.words), "vocabulary")
     assert (await alone.review.next(ana)).hint.startswith("l")
 
@@ -121,9 +121,9 @@ async def test_a_sentence_without_exactly_one_gap_makes_no_card(alone, ana, text
         return Sentence(text)
 
     await alone.words.add(ana, "ladder", "learning")
-    assert await alone.preparer.prepare_one(ana, ask)
+    assert await alone.prefetcher.prefetch_one(ana, ask)
     assert await alone.review.prepared(ana) is None
-    assert not await alone.preparer.prepare_one(ana, ask)
+    assert not await alone.prefetcher.prefetch_one(ana, ask)
 
 
 async def test_a_learner_forgotten_while_a_card_is_written_stays_forgotten(alone, ana, clock):
@@ -133,7 +133,7 @@ async def test_a_learner_forgotten_while_a_card_is_written_stays_forgotten(alone
 
     await alone.words.add(ana, "ladder", "learning")
     await alone.reminders.set(ana, "9:00", "UTC")
-    assert await alone.preparer.prepare_one(ana, ask)
+    assert await alone.prefetcher.prefetch_one(ana, ask)
     assert await alone.store.backup.is_empty()
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from lexiboost.errors import TutorError
 from lexiboost.tutor import Tutor
-from lexiboost.tutor.vocabulary.placement import MAX_SCREENS, PlacementTest, Screen
+from lexiboost.tutor.vocabulary.placement import MAX_SCREENS, PlacementTest, WordScreen
 from lexiboost.tutor.vocabulary.placement.made_up import made_up_words
 from lexiboost_lexicon import lexicon_for
 
@@ -28,7 +28,7 @@ def finished(seed, answer):
 async def test_it_sets_the_level_though_the_bot_restarts_at_every_screen(tutor, learner, language):
     learner = await tutor.learners.set_language(learner, language)
     step, shown = await tutor.placement.start(learner), []
-    while isinstance(step, Screen):
+    while isinstance(step, WordScreen):
         assert not (await tutor.learners.get(learner.id)).has_chosen_level
         assert len(step.state) <= 44
         tutor = Tutor(tutor.settings, tutor.store, tutor.queue)

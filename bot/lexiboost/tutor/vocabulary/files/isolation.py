@@ -16,7 +16,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
-async def run_apart(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+async def run_in_subprocess(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     # Not multiprocessing, which would import the main module of whatever bot has loaded this as a plugin.
     pipe = asyncio.subprocess.PIPE
     process = await asyncio.create_subprocess_exec(sys.executable, "-P", "-m", __package__, stdin=pipe, stdout=pipe)

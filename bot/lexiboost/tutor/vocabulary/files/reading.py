@@ -17,7 +17,7 @@ _SHOWN_LENGTH = 40
 
 
 @dataclass(slots=True)
-class Reading:
+class ParsedFile:
     format: str
     column: str = ""
     """The heading or the number of the column that was read, if there was a choice."""
@@ -33,7 +33,7 @@ class Reading:
         self.words[word] = max(self.words.get(word, status), status, key=_STRENGTH.__getitem__)
 
 
-def read_vocabulary(data: bytes, language: str, status: Status | None = None, column: str | None = None) -> Reading:
+def read_vocabulary(data: bytes, language: str, status: Status | None = None, column: str | None = None) -> ParsedFile:
     """The format is told from the content, never from the file's name.
 
     `status` is for words of which the file does not say, and is "known" unless given.
@@ -45,7 +45,7 @@ def read_vocabulary(data: bytes, language: str, status: Status | None = None, co
     # A deck that was exported without its schedule looks unstudied, and then only the learner can say.
     verdicts = {row.verdict for table in document.tables for row in table.rows}
     unstudied = status if verdicts == {Skip.NOT_STUDIED} else None
-    reading = Reading(document.format)
+    reading = ParsedFile(document.format)
     for table in sorted(document.tables, key=lambda table: -len(table.rows)):
         place = table.column
         if place is None:
@@ -78,7 +78,11 @@ def _open(data: bytes, lexicon: Lexicon) -> Document:
 
 
 def _read_column(
-    reading: Reading, table: Table, column: int, lexicon: Lexicon, defaults: dict[Status | Skip | None, Status | None]
+    reading: ParsedFile,
+    table: Table,
+    column: int,
+    lexicon: Lexicon,
+    defaults: dict[Status | Skip | None, Status | None],
 ) -> None:
     for heading in table.headings:
         reading.skip(Skip.HEADING, heading)
@@ -118,7 +122,7 @@ def _shown(text: str) -> str:
     return "".join(filter(str.isprintable, text[:_SHOWN_LENGTH]))
 
 
-def _why_empty(reading: Reading, lexicon: Lexicon) -> str:
+def _why_empty(reading: ParsedFile, lexicon: Lexicon) -> str:
     nothing = f"I found no {lexicon.rules.name} words to add."
     reasons = sorted(reading.skipped, key=lambda reason: -len(reading.skipped[reason]))
     if not reasons:

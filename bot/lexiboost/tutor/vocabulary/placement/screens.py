@@ -29,7 +29,7 @@ _STATE = re.compile(rf"([a-z]{{2}})\.([0-9a-f]{{6}})((?:\.[0-9a-f]{{1,6}}){{0,{M
 
 
 @dataclass(frozen=True, slots=True)
-class Screen:
+class WordScreen:
     state: str
     """The whole test so far, in at most 44 letters, digits and full stops. Nothing is stored until it ends."""
     words: list[str]
@@ -52,15 +52,15 @@ class Placement:
         self._learners = learners
         self._gate = gate
 
-    async def start(self, learner: Learner) -> Screen:
+    async def start(self, learner: Learner) -> WordScreen:
         self._gate.count(learner.id)
         return await self.screen(learner, f"{learner.language}.{secrets.token_hex(3)}")
 
-    async def screen(self, learner: Learner, state: str) -> Screen:
+    async def screen(self, learner: Learner, state: str) -> WordScreen:
         """The screen that a state belongs to."""
         return (await asyncio.to_thread(_resume, state, learner.language)).screen()
 
-    async def answer(self, learner: Learner, state: str, ticked: Collection[int]) -> Screen | Placed:
+    async def answer(self, learner: Learner, state: str, ticked: Collection[int]) -> WordScreen | Placed:
         """Take the places, from 0, of the words that they know. After the last screen, their level is set."""
         test = await asyncio.to_thread(_resume, state, learner.language, ticked)
         if not test.is_over:
@@ -97,9 +97,9 @@ class PlacementTest:
         size = min(self._estimate.size(0.1), LEVELS["A2"]) if self.guessed else self._estimate.size()
         return max(int(float(f"{size:.2g}")), _LOWEST_TOP)
 
-    def screen(self) -> Screen:
+    def screen(self) -> WordScreen:
         state = ".".join([self._lexicon.language, f"{self._seed:06x}", *(f"{answer:x}" for answer in self._answers)])
-        return Screen(state, list(self._ranks), len(self._answers) + 1)
+        return WordScreen(state, list(self._ranks), len(self._answers) + 1)
 
     def answer(self, ticked: Collection[int]) -> None:
         ranks = list(self._ranks.values())
