@@ -37,11 +37,17 @@ def silence(seconds: float) -> np.ndarray:
 
 
 def encode(
-    samples: np.ndarray, container: str = "ogg", codec: str = "libopus", rate: int = 48000, given_rate: int = RATE
+    samples: np.ndarray,
+    container: str = "ogg",
+    codec: str = "libopus",
+    rate: int = 48000,
+    given_rate: int = RATE,
+    tags: dict[str, str] | None = None,
 ) -> bytes:
     """A file that holds mono samples."""
     file = io.BytesIO()
     with av.open(file, "w", format=container) as output:
+        output.metadata.update(tags or {})
         stream = output.add_stream(codec, rate=rate, layout="mono", bit_rate=32000)
         frame = av.AudioFrame.from_ndarray(samples.astype(np.float32)[None], format="flt", layout="mono")
         frame.sample_rate, frame.pts = given_rate, 0

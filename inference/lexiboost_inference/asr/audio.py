@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, groupby
+from typing import Any
 
 import av
 import numpy as np
@@ -28,6 +29,8 @@ SELF_CONTAINED = {
     "format_whitelist": "aac,ac3,aiff,amr,asf,au,avi,caf,flac,matroska,mov,mp3,ogg,w64,wav,wv",
     "protocol_whitelist": "none",
 }
+# Before version 19, which needs Python 3.12, av fails on tags that are not UTF-8 unless it is told not to.
+ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.partition(".")[0]) < 19 else {}
 NOT_AUDIO = "I cannot play this file. Please send a voice message or an audio file."
 TOO_LONG = f"This recording is too long. I can listen to {MAX_AUDIO_SECONDS // 60} minutes at most."
 TOO_BIG = f"This file is too big. I can take {MAX_AUDIO_BYTES // 2**20} MB at most."
@@ -37,7 +40,7 @@ def decode(file: bytes) -> AudioSegment:
     if len(file) > MAX_AUDIO_BYTES:
         raise JobRefused(TOO_BIG)
     try:
-        with av.open(io.BytesIO(file), "r", container_options=SELF_CONTAINED, metadata_errors="ignore") as container:
+        with av.open(io.BytesIO(file), "r", container_options=SELF_CONTAINED, **ANY_TAGS) as container:
             pcm = _read(container) if container.streams.audio else b""
     except (av.FFmpegError, OSError, ValueError) as error:
         raise JobRefused(NOT_AUDIO) from error

@@ -67,6 +67,15 @@ def test_spare_bytes_in_the_comment_header_are_no_failure():
     assert decode(OGG[:start] + page + OGG[end:]) == decode(OGG)
 
 
+@pytest.mark.parametrize(
+    ("container", "codec"), [("mp3", "libmp3lame"), ("wav", "pcm_s16le"), ("flac", "flac"), ("ipod", "aac")]
+)
+def test_tags_that_are_not_utf_8_are_no_failure(container, codec):
+    file = voices.encode(TONE, container, codec, tags={"title": "éééé"})
+    assert "éééé".encode() in file
+    assert decode(file.replace("éééé".encode(), "Приветик".encode("cp1251"))) == decode(file)
+
+
 def test_a_file_that_was_cut_off_gives_what_it_has():
     assert 0.9 < decode(OGG[: 3 * len(OGG) // 4]).duration_seconds < 2.5
 
