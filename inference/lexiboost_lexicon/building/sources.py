@@ -1,21 +1,27 @@
 """Reading the packages that hold the word data."""
 
-import gzip
-import json
 from collections import defaultdict
 from dataclasses import dataclass, field
-from importlib.metadata import distribution
 from pathlib import Path
 
 import regex
 import wordfreq
+from lemminflect.codecs.LemmaLUCodec import LemmaLUCodec
+from lemminflect.config import lemma_lu_fn
 from simplemma.strategies.dictionaries import DefaultDictionaryFactory
+from spellchecker import SpellChecker
 
 from lexiboost_lexicon.languages import LANGUAGES
 from lexiboost_lexicon.splitting import without_accents
 
 _SPELLING = regex.compile(r"\p{Latin}+(?:['-]\p{Latin}+)*")
 _HERE = Path(__file__).parent
+# Rarer lemmas have a million forms between them that nobody has been seen to write, so only their attested forms stay.
+_RAREST_FULLY_INFLECTED = 1e-6
+# simplemma gives no part of speech, and in Spanish and Italian only a verb has more forms than this.
+_MOST_FORMS_OF_A_NON_VERB = 20
+# Frequency lists end in slips and stray names, which must not be taken for a verb with its pronouns.
+_RAREST_WITH_PRONOUNS = 3e-8
 
 Paradigm = tuple[str, str]
 """A lemma and its part of speech, which is empty where the dictionary gives none."""
@@ -81,18 +87,16 @@ def listed_here(name: str, language: str) -> list[str]:
 
 
 def _add_lemminflect(dictionary: Dictionary) -> None:
-    # Its table is read directly, because importing it also imports spaCy where that is installed.
-    with gzip.open(_data("lemminflect", "lemminflect/resources/lemma_lu.csv.gz"), "rt", encoding="utf-8") as lines:
-        for line in lines:
-            form, part, lemmas = line.strip().split(",")
-            if not _is_spelling(form):
-                continue
+    for form, lemmas_by_part in LemmaLUCodec.load(lemma_lu_fn).items():
+        if not _is_spelling(form):
+            continue
+        for part, lemmas in lemmas_by_part.items():
             if not form.islower():
                 dictionary.capitalised.add(form.lower())
-            elif part != "aux":
+            elif part != "AUX":
                 dictionary.with_part_of_speech.add(form)
-                for lemma in lemmas.lower().split("/"):
-                    dictionary.add(form, lemma, part)
+                for lemma in lemmas:
+                    dictionary.add(form, lemma.lower(), part.lower())
 
 
 def _add_simplemma(dictionary: Dictionary, language: str, frequency: Frequencies) -> None:
@@ -106,8 +110,7 @@ def _add_simplemma(dictionary: Dictionary, language: str, frequency: Frequencies
             continue
         if language == "en":
             listed = [form for form in listed if _is_regular_english(form, lemma)]
-        elif frequency(lemma) < 1e-6:
-            # Rare words have a million forms between them that nobody has been seen to write.
+        elif frequency(lemma) < _RAREST_FULLY_INFLECTED:
             listed = list(filter(frequency, listed))
         forms = [lemma, *(form for form in listed if _is_spelling(form) and not form.endswith(rules.endings))]
         if written == lemma:
@@ -121,10 +124,15 @@ def _add_simplemma(dictionary: Dictionary, language: str, frequency: Frequencies
 
 def _add_attached_pronouns(dictionary: Dictionary, pronouns: tuple[str, ...], frequency: Frequencies) -> None:
     """Spanish "dámelo" and Italian "farlo" are a verb with its pronouns."""
-    verbs = {form: lemma for (lemma, _), forms in dictionary.paradigms.items() if len(forms) > 20 for form in forms}
+    verbs = {
+        form: lemma
+        for (lemma, _), forms in dictionary.paradigms.items()
+        if len(forms) > _MOST_FORMS_OF_A_NON_VERB
+        for form in forms
+    }
     listed = dictionary.capitalised.union(*dictionary.paradigms.values())
     attached = regex.compile(f"(.{{2,}}?)(?:{'|'.join(pronouns)}){{1,2}}")
-    for word in frequency.at_least(3e-8):
+    for word in frequency.at_least(_RAREST_WITH_PRONOUNS):
         if word not in listed and (match := attached.fullmatch(word)):
             host = without_accents(match[1])
             if verb := verbs.get(host) or verbs.get(f"{host}e"):
@@ -149,8 +157,7 @@ def _correct(dictionary: Dictionary, language: str) -> None:
 
 
 def _add_spelling_list(dictionary: Dictionary, language: str, frequency: Frequencies) -> None:
-    path = _data("pyspellchecker", f"spellchecker/resources/{language}.json.gz")
-    dictionary.well_spelt = set(json.loads(gzip.decompress(path.read_bytes())))
+    dictionary.well_spelt = set(SpellChecker(language=language))
     missing = dictionary.well_spelt.difference(dictionary.capitalised, *dictionary.paradigms.values())
     dictionary.without_lemma = {word for word in missing if word.isalpha() and frequency(word)}
     for word in dictionary.without_lemma:
@@ -164,7 +171,3 @@ def _is_spelling(word: str) -> bool:
 def _is_regular_english(form: str, lemma: str) -> bool:
     """simplemma's other English links are mostly abbreviations and slips: rd, road; dont, do."""
     return len(lemma) > 1 and form.startswith(lemma[:-1]) and form.endswith(("s", "ed", "ing", "men"))
-
-
-def _data(package: str, path: str) -> Path:
-    return Path(str(distribution(package).locate_file(path)))
