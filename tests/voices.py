@@ -44,12 +44,13 @@ def encode(
     given_rate: int = RATE,
     tags: dict[str, str] | None = None,
 ) -> bytes:
-    """A file that holds mono samples."""
-    file = io.BytesIO()
+    """A file that holds mono samples, or a row of them for each channel."""
+    file, channels = io.BytesIO(), np.atleast_2d(samples).astype(np.float32)
+    layout = f"{len(channels)}c"
     with av.open(file, "w", format=container) as output:
         output.metadata.update(tags or {})
-        stream = output.add_stream(codec, rate=rate, layout="mono", bit_rate=32000)
-        frame = av.AudioFrame.from_ndarray(samples.astype(np.float32)[None], format="flt", layout="mono")
+        stream = output.add_stream(codec, rate=rate, layout=layout, bit_rate=32000 * len(channels))
+        frame = av.AudioFrame.from_ndarray(channels.T.reshape(1, -1), format="flt", layout=layout)
         frame.sample_rate, frame.pts = given_rate, 0
         output.mux(stream.encode(frame))
         output.mux(stream.encode(None))

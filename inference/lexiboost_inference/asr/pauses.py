@@ -10,7 +10,7 @@ import numpy as np
 import onnxruntime
 from numpy.lib.stride_tricks import sliding_window_view
 
-from lexiboost_inference.asr.audio import AudioSegment, Floats, samples_of
+from lexiboost_inference.asr.audio import FULL_SCALE, AudioSegment, Floats, samples_of
 
 FRAME_SAMPLES, CONTEXT_SAMPLES, FRAME_MS = 512, 64, 32
 BLOCK_FRAMES = 512
@@ -56,13 +56,13 @@ class SpeechFinder:
 
     def _chances(self, sound: AudioSegment) -> Floats:
         """The chance of speech in each frame."""
-        samples = samples_of(sound)
-        padded = np.pad(samples, (CONTEXT_SAMPLES, FRAME_SAMPLES - len(samples) % FRAME_SAMPLES))
+        pcm = np.frombuffer(sound.raw_data, np.int16)
+        padded = np.pad(pcm, (CONTEXT_SAMPLES, FRAME_SAMPLES - len(pcm) % FRAME_SAMPLES))
         frames = sliding_window_view(padded, CONTEXT_SAMPLES + FRAME_SAMPLES)[::FRAME_SAMPLES]
         hidden = cell = np.zeros((1, 1, 128), np.float32)
         chances = []
         for start in range(0, len(frames), BLOCK_FRAMES):
-            inputs = {"input": frames[start : start + BLOCK_FRAMES].copy(), "h": hidden, "c": cell}
+            inputs = {"input": frames[start : start + BLOCK_FRAMES] / FULL_SCALE, "h": hidden, "c": cell}
             block, hidden, cell = self._session.run(["speech_probs", "hn", "cn"], inputs)
             chances.append(block.ravel())
         return np.concatenate(chances)

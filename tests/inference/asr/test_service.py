@@ -63,6 +63,12 @@ async def test_speech_is_heard_when_it_is_quiet_or_over_music(service):
         assert words((await hear(service, encode(samples))).text) == words(STORY[2])
 
 
+@pytest.mark.parametrize("gains", [(1, -1), (0, 1), (0, 0, 0, 1, 0, 0)])
+async def test_speech_is_found_in_any_channel_and_polarity(service, gains):
+    audio = encode(np.outer(gains, speech(STORY[0])), "flac", "flac")
+    assert words((await hear(service, audio)).text) == words(STORY[0])
+
+
 @pytest.mark.parametrize("word", ["Water", "Yes", "Apple"])
 async def test_one_word_stays_in_the_studied_language(service, word):
     heard = await hear(service, speak(f"{word}."))

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
-from lexiboost_inference.asr.audio import RATE, Floats, decode
+from lexiboost_inference.asr.audio import RATE, Floats, decode, from_pcm
 from lexiboost_inference.asr.network import Encoder
 from lexiboost_inference.asr.pauses import LONGEST_PIECE_MS, SpeechFinder
 from lexiboost_inference.asr.training.fitting import save
@@ -96,7 +96,7 @@ def _speech_in(clip: Clip, finder: SpeechFinder) -> Floats:
     except JobRefused as error:
         raise ManifestError(f"{clip.path}: {error}") from error
     speed = random.Random(clip.path.name).choice(SPEEDS)
-    sound = sound._spawn(sound.raw_data, {"frame_rate": round(RATE * speed)}).set_frame_rate(RATE)
+    sound = from_pcm(sound.raw_data, round(RATE * speed)).set_frame_rate(RATE)
     samples = np.concatenate([np.empty(0, np.float32), *(piece.samples for piece in finder.pieces(sound))])
     if 0 < len(samples) <= LONGEST_PIECE_MS * RATE / 1000:
         return samples
