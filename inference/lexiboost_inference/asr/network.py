@@ -127,7 +127,7 @@ class Encoder(nn.Module):
         self.embed_positions = nn.Embedding(WINDOW_FRAMES, shape.width)
         self.layers = nn.ModuleList(EncoderLayer(shape.width) for _ in range(shape.encoder_layers))
         self.layer_norm = nn.LayerNorm(shape.width)
-        self.fixed = shape.encoder_layers // 3
+        self.frozen_layers = shape.encoder_layers // 3
 
     def forward(self, samples: Tensor, positions: Tensor, bias: Tensor) -> Tensor:
         return self.upper_layers(self.lower_layers(samples, positions, bias), bias)
@@ -137,12 +137,12 @@ class Encoder(nn.Module):
         heard = F.gelu(self.conv2(F.gelu(self.conv1(self.log_mel(samples))))).transpose(1, 2)
         last_silent = heard.shape[1] - EDGE_FRAMES - 1
         frames: Tensor = heard[:, positions.clamp(max=last_silent)] + self.embed_positions(positions)
-        for layer in self.layers[: self.fixed]:
+        for layer in self.layers[: self.frozen_layers]:
             frames = layer(frames, bias[None, None])
         return frames
 
     def upper_layers(self, frames: Tensor, bias: Tensor) -> Tensor:
-        for layer in self.layers[self.fixed :]:
+        for layer in self.layers[self.frozen_layers :]:
             frames = layer(frames, bias[None, None])
         encoded: Tensor = self.layer_norm(frames)
         return encoded

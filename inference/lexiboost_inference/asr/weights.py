@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
@@ -11,7 +12,6 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from lexiboost_inference.asr.adapters import merge
 from lexiboost_inference.asr.ctc import CtcHead
 from lexiboost_inference.asr.network import Decoder, Whisper
 
@@ -69,7 +69,7 @@ class Trained:
 
     def apply(self, whisper: Whisper) -> CtcHead:
         """Turn a plain Whisper into the trained one, and return its CTC head."""
-        merge(whisper, self.part("adapters"), self.origin.strength)
+        merge_adapters(whisper, self.part("adapters"), self.origin.strength)
         if self.origin.fresh_decoder:
             whisper.decoder = fresh_decoder(whisper)
             whisper.decoder.load_state_dict(self.part("decoder"))
@@ -83,6 +83,14 @@ class Trained:
         for name in sorted(name for name in self.tensors if not name.startswith("bridge.")):
             digest.update(self.tensors[name].numpy().tobytes())
         return digest.hexdigest()[:10]
+
+
+def merge_adapters(whisper: Whisper, adapters: Mapping[str, Tensor], strength: float) -> None:
+    """Add the adapters into a plain Whisper's weights, where they cost no time."""
+    for layer in (name.removesuffix(".up") for name in adapters if name.endswith(".up")):
+        weight = whisper.get_parameter(f"{layer}.weight")
+        change = adapters[f"{layer}.up"].float() @ adapters[f"{layer}.down"].float()
+        weight.data = weight + strength * change.detach().to(weight.device)
 
 
 def fresh_decoder(whisper: Whisper) -> Decoder:

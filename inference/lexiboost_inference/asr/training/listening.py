@@ -4,12 +4,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from lexiboost_inference.asr.adapters import adapt, switched_off
 from lexiboost_inference.asr.ctc import ALPHABET, ANYTHING, CtcHead, spell
 from lexiboost_inference.asr.network import Whisper
 from lexiboost_inference.asr.tokens import Tokens
 from lexiboost_inference.asr.training.corpus import Corpus, masked
 from lexiboost_inference.asr.training.fitting import fit
+from lexiboost_inference.asr.training.lora import add_adapters
 from lexiboost_inference.asr.training.targets import Targets, loss_against, read, targets_for
 
 ADAPTER_RATE, CTC_RATE = 7e-4, 2e-3
@@ -19,6 +19,7 @@ def train_adapters(
     whisper: Whisper, tokens: Tokens, corpus: Corpus, epochs: float, precision: torch.autocast
 ) -> dict[str, nn.Parameter]:
     """Also keeps the parts "targets" and "encoded". The latter is from each batch's last turn, masks and all."""
+    adapted, parameters = add_adapters(whisper)
     no_hints = torch.zeros((), device=corpus.device)
 
     def loss_of(batch: int) -> Tensor:
@@ -33,13 +34,11 @@ def train_adapters(
 
             if not corpus.has(batch, "targets"):
                 # The original decoder shares the adapted encoding, which spares a second pass of the encoder.
-                with torch.no_grad(), switched_off(whisper):
+                with torch.no_grad(), adapted.disable_adapter():
                     corpus.keep(batch, "targets", tuple(targets_for(transcripts, tokens, scores_of)))
             targets = Targets(*corpus.load(batch, "targets"))
             return loss_against(targets, scores_of(targets.texts), tokens)
 
-    adapt(whisper)
-    parameters = {name: parameter for name, parameter in whisper.named_parameters() if parameter.requires_grad}
     fit("Adapters", parameters, loss_of, len(corpus), epochs, ADAPTER_RATE, corpus.folder / "adapters.pt")
     return parameters
 

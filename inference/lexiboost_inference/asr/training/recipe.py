@@ -8,7 +8,6 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from lexiboost_inference.asr.adapters import merge
 from lexiboost_inference.asr.engine import chosen_device
 from lexiboost_inference.asr.guide import Guide
 from lexiboost_inference.asr.network import Whisper
@@ -18,7 +17,7 @@ from lexiboost_inference.asr.training.fitting import is_quick_in_bfloat16
 from lexiboost_inference.asr.training.guiding import train_bridge
 from lexiboost_inference.asr.training.listening import train_adapters, train_ctc_head
 from lexiboost_inference.asr.training.manifest import read_manifest
-from lexiboost_inference.asr.weights import Origin, Trained, fresh_decoder, model_name
+from lexiboost_inference.asr.weights import Origin, Trained, fresh_decoder, merge_adapters, model_name
 from lexiboost_inference.models import model_folder
 from lexiboost_jobs.base import Device
 
@@ -49,7 +48,7 @@ def train(manifests: Sequence[Path], origin: Origin, epochs: Epochs, work: Path,
     head = train_ctc_head(whisper.shape.width, corpus, epochs.ctc, precision)
 
     whisper = Whisper.load(folder)
-    merge(whisper, adapters, origin.strength)
+    merge_adapters(whisper, adapters, origin.strength)
     decoder = fresh_decoder(whisper).to(device) if origin.fresh_decoder else _frozen(whisper, device).decoder
     guide = Guide(origin.guide, origin.instruction, tokens, device)
     checkpoint = corpus.folder / f"guide-{_digest(origin, epochs)}.pt"
