@@ -1,33 +1,41 @@
 """The asking side of the queue."""
 
 import asyncio
+import copy
 import math
 import pickle
 import time
 import uuid
+from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
-from typing import Any, cast
+from datetime import UTC, datetime
+from typing import cast
 
 from prometheus_client import Histogram
-from redis.exceptions import ConnectionError as RedisConnectionError
 from redis.exceptions import RedisError
 
 from lexiboost_jobs.base import Job, Kind, Progress, Result
-from lexiboost_jobs.channel import PATIENCE_SECONDS, TASK_NAME, Answer, Channel
+from lexiboost_jobs.channel import (
+    CONNECTION_LOST,
+    RECONNECT_SECONDS,
+    TASK_NAME,
+    Answer,
+    Channel,
+    JobFailed,
+    raise_if_cancelled,
+)
+from lexiboost_jobs.line import Line
+from lexiboost_jobs.liveness import Liveness
+from lexiboost_jobs.payload import as_chunks, upload
 
 POLL_SECONDS = 1
+"""How often a waiting job renews itself and looks at the line. An answer ends the wait at once."""
 RECOVERY_SECONDS = 60
 """How long after a worker was last seen jobs still wait for one, or for Redis, to come back."""
-
-JOIN_LINE = """
-redis.call('ZREMRANGEBYSCORE', KEYS[1], 0, ARGV[2] - ARGV[5])
-if redis.call('ZCARD', KEYS[1]) >= tonumber(ARGV[1]) then return 0 end
-redis.call('ZADD', KEYS[1], ARGV[2], ARGV[3])
-redis.call('SET', KEYS[2], 0, 'EX', ARGV[4])
-return 1
-"""
+LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
+"""When every job is due. Docket holds a task back while its time is ahead of a worker's clock."""
 
 
 class NoWorker(Exception):
@@ -59,7 +67,7 @@ class Load:
     running: int
 
 
-async def _answered_by_a_worker(job_id: str, job: Job[Any]) -> None:
+async def _answered_by_a_worker(job_id: str) -> None:
     """Docket schedules a task only if it has a function of that name, though it never runs here."""
     raise NotImplementedError
 
@@ -70,6 +78,8 @@ class JobQueue:
         self._limit = limit
         self._timeout = timeout
         self._last_alive: dict[Kind, float] = {}
+        self.failures = Counter[Kind]()
+        """How many jobs a worker broke on, or left without progress."""
         self.waits = Histogram(
             "lexiboost_job_seconds",
             "The wait for a job, from asking to its end",
@@ -91,26 +101,28 @@ class JobQueue:
         """Have a worker answer the job. Cancelling the wait cancels the work."""
         started, outcome = time.monotonic(), "answered"
         try:
-            return await self._ask(job, listener)
+            return await self.ask_unrecorded(job, listener)
         except BaseException as error:
             outcome = type(error).__name__
+            self.failures[job.kind] += isinstance(error, JobFailed | JobTimedOut)
             raise
         finally:
             self.waits.labels(type(job).__name__, outcome).observe(time.monotonic() - started)
 
-    async def _ask(self, job: Job[Result], listener: Listener | None) -> Result:
-        channel = self._channels[job.kind]
-        job_id = uuid.uuid4().hex
+    async def ask_unrecorded(self, job: Job[Result], listener: Listener | None = None) -> Result:
+        """As `ask`, for a job that is no learner's and does not belong in the metrics."""
+        channel, job_id = self._channels[job.kind], uuid.uuid4().hex
         try:
-            answer = await self._await_answer(channel, job_id, job, listener or (lambda _: None))
+            answer = await self._await_answer(job.kind, job_id, as_chunks(job), listener or (lambda _: None))
         except BaseException:
             with suppress(RedisError):
                 await asyncio.shield(self._withdraw(channel, job_id))
             raise
         with suppress(RedisError):
-            await channel.redis.delete(channel.wanted(job_id))
+            await Line(channel).leave(job_id)
         if answer.error:
-            raise answer.error
+            # The error itself would be in a cycle with this frame, and keep the job's audio in memory.
+            raise copy.copy(answer.error)
         return cast(Result, answer.result)
 
     async def ask_when_idle(self, job: Job[Result]) -> Result:
@@ -128,13 +140,11 @@ class JobQueue:
                 await asyncio.wait([asking])
 
     async def workers(self, kind: Kind) -> int:
-        alive = await self._channels[kind].docket.task_workers(TASK_NAME)
-        # On Python 3.11, redis-py loses a cancellation that lands as a send ends. Every wait passes through here.
-        if (task := asyncio.current_task()) and task.cancelling():
-            raise asyncio.CancelledError
+        alive = await Liveness(self._channels[kind]).workers()
+        raise_if_cancelled()
         if alive:
             self._last_alive[kind] = time.monotonic()
-        return len(alive)
+        return alive
 
     def expect_worker(self, kind: Kind) -> None:
         """One is starting, so have jobs wait for it as they would for one that restarts."""
@@ -145,47 +155,56 @@ class JobQueue:
             await asyncio.sleep(POLL_SECONDS / 20)
 
     async def load(self, kind: Kind) -> Load:
-        channel = self._channels[kind]
-        reads = channel.redis.pipeline()
-        reads.zcard(channel.line)
-        reads.xlen(channel.docket.stream_key)
-        waiting, unfinished = await reads.execute()
-        return Load(await self.workers(kind), waiting, max(unfinished - waiting, 0))
+        waiting, running = await Line(self._channels[kind]).count()
+        return Load(await self.workers(kind), waiting, running)
 
-    async def _submit(self, channel: Channel, job_id: str, job: Job[Any]) -> None:
-        join = channel.redis.register_script(JOIN_LINE)
-        terms: list[float | str] = [self._limit, time.time(), job_id, PATIENCE_SECONDS, self._timeout]
-        if not await join([channel.line, channel.wanted(job_id)], terms):
-            raise QueueFull
-        await channel.docket.add(TASK_NAME, key=job_id)(job_id, job)
+    async def seconds_since_progress(self, kind: Kind) -> int:
+        """Since any worker of the kind last answered a job, or part of one, whoever had asked."""
+        return await Liveness(self._channels[kind]).seconds_since_progress()
 
-    async def _await_answer(self, channel: Channel, job_id: str, job: Job[Any], listener: Listener) -> Answer:
-        last_progress = time.monotonic()
+    async def _await_answer(self, kind: Kind, job_id: str, chunks: list[memoryview], listener: Listener) -> Answer:
+        channel, submitted, last_progress = self._channels[kind], False, time.monotonic()
         while time.monotonic() - last_progress < self._timeout:
             try:
-                if not await self.workers(job.kind) and not self._may_recover(job.kind):
+                if not await self.workers(kind) and not self._may_recover(kind):
                     raise NoWorker
-                # The job is missing at first, and again if Redis restarts, since the queue is not on disk.
-                if not await channel.redis.expire(channel.wanted(job_id), PATIENCE_SECONDS):
-                    await self._submit(channel, job_id, job)
-                elif (ahead := await channel.redis.zrank(channel.line, job_id)) is not None:
-                    listener(InLine(cast(int, ahead) + 1))
+                # The job is gone if Redis has restarted, since the queue is not on disk.
+                submitted = submitted and await channel.renew(job_id)
+                submitted = submitted or await self._submit(channel, job_id, chunks)
                 if popped := await channel.redis.blpop([channel.messages(job_id)], POLL_SECONDS):
                     message = pickle.loads(cast(bytes, popped[1]))
                     if isinstance(message, Answer):
                         return message
-                    last_progress = self._last_alive[job.kind] = time.monotonic()
+                    last_progress = self._last_alive[kind] = time.monotonic()
                     listener(message)
-            except RedisConnectionError:
-                if not self._may_recover(job.kind):
+                elif submitted and await _ended_unanswered(channel, job_id):
+                    submitted = False
+                elif place := await Line(channel).place(job_id):
+                    listener(InLine(place))
+            except CONNECTION_LOST:
+                if not self._may_recover(kind):
                     raise
-                await asyncio.sleep(POLL_SECONDS / 4)
+                await asyncio.sleep(RECONNECT_SECONDS)
         raise JobTimedOut
+
+    async def _submit(self, channel: Channel, job_id: str, chunks: list[memoryview]) -> bool:
+        """False while there is no room for its bytes. Each step may be repeated, wherever a connection dropped."""
+        admission = await Line(channel).join(job_id, sum(map(len, chunks)), self._limit)
+        if admission == "full":
+            raise QueueFull
+        if admission == "no room yet" or not await upload(channel, job_id, chunks):
+            return False
+        await channel.docket.add(TASK_NAME, when=LONG_AGO, key=job_id)(job_id)
+        return True
 
     def _may_recover(self, kind: Kind) -> bool:
         return time.monotonic() - self._last_alive.get(kind, -math.inf) < RECOVERY_SECONDS
 
     async def _withdraw(self, channel: Channel, job_id: str) -> None:
-        await channel.redis.delete(channel.wanted(job_id), channel.messages(job_id))
-        await channel.redis.zrem(channel.line, job_id)
+        await Line(channel).leave(job_id)
         await channel.docket.cancel(job_id)
+
+
+async def _ended_unanswered(channel: Channel, job_id: str) -> bool:
+    """A worker sends its answer before its task ends, so the task is looked at first."""
+    return not await channel.docket.get_execution(job_id) and not await channel.redis.exists(channel.messages(job_id))

@@ -8,18 +8,32 @@ import traceback
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from datetime import timedelta
-from typing import Any
 
 from docket import Worker
 from redis.exceptions import RedisError
 
-from lexiboost_jobs.base import Job, JobRefused, Kind, Progress, Service
-from lexiboost_jobs.channel import PATIENCE_SECONDS, TASK_NAME, Answer, Channel, JobFailed
+from lexiboost_jobs.base import JobRefused, Kind, Progress, Service
+from lexiboost_jobs.caches import keep_clearing_caches
+from lexiboost_jobs.channel import (
+    CONNECTION_LOST,
+    JOB_TTL_SECONDS,
+    RECONNECT_SECONDS,
+    TASK_NAME,
+    Answer,
+    Channel,
+    JobFailed,
+    retrying,
+)
+from lexiboost_jobs.line import Line
+from lexiboost_jobs.liveness import Liveness
+from lexiboost_jobs.payload import JobGone, download
 
 LEASE = timedelta(seconds=8)
+"""How long a dead worker's job waits for another. A live worker renews it four times as often."""
 MAX_TRIES = 2
-
-COUNT_TRY = "return redis.call('EXISTS', KEYS[1]) == 1 and redis.call('INCR', KEYS[1]) or 0"
+"""A job that is running when two workers die is probably what killed them."""
+WANTED_CHECK_SECONDS = 2
+"""The longest that work goes on for a job which has expired."""
 
 log = logging.getLogger(__name__)
 
@@ -32,38 +46,40 @@ async def serve(service: Service, kind: Kind, url: str, stop: asyncio.Event) -> 
             channel.docket,
             concurrency=service.capacity,
             redelivery_timeout=LEASE,
-            reconnection_delay=timedelta(seconds=0.5),
+            reconnection_delay=timedelta(seconds=RECONNECT_SECONDS),
             schedule_automatic_tasks=False,
         )
         async with asyncio.TaskGroup() as tasks, worker:
             tasks.create_task(worker.run_forever())
-            await stop.wait()
+            clearing = tasks.create_task(keep_clearing_caches())
+            await Liveness(channel).beat_until(stop)
+            clearing.cancel()
 
 
 class _Answerer:
     def __init__(self, service: Service, channel: Channel) -> None:
         self._service = service
         self._channel = channel
-        self._count_try = channel.redis.register_script(COUNT_TRY)
         self._admission_lock = asyncio.Lock()
         self._running = 0
         self._idle = asyncio.Event()
         self._idle.set()
 
-    async def answer(self, job_id: str, job: Job[Any]) -> None:
+    async def answer(self, job_id: str) -> None:
         channel = self._channel
-        await channel.redis.zrem(channel.line, job_id)
+        await Line(channel).begin(job_id)
+        tries = int(await channel.redis.hget(channel.job(job_id), "tries") or 0)
+        if tries >= MAX_TRIES:
+            log.error("Gave up a job that was running when its worker died or was cut off, twice")
+            await self._send(job_id, Answer(error=JobFailed()))
+            return
         # A second try runs alone, so that a job which kills its worker takes no others with it again.
-        async with self._place(alone=int(await channel.redis.get(channel.wanted(job_id)) or 0) > 0):
-            tries = await self._count_try([channel.wanted(job_id)])
-            if tries > MAX_TRIES:
-                log.error("Gave up a %s that was running when its worker died, twice", type(job).__name__)
-                await self._send(job_id, Answer(error=JobFailed()))
-            elif tries:
-                await self._run(job_id, job)
+        async with self._admitted(alone=tries > 0):
+            if await channel.set_field(job_id, "tries", tries + 1):
+                await self._run(job_id)
 
     @asynccontextmanager
-    async def _place(self, alone: bool) -> AsyncIterator[None]:
+    async def _admitted(self, alone: bool) -> AsyncIterator[None]:
         if alone:
             async with self._admission_lock:
                 await self._idle.wait()
@@ -79,32 +95,37 @@ class _Answerer:
             if not self._running:
                 self._idle.set()
 
-    async def _run(self, job_id: str, job: Job[Any]) -> None:
+    async def _run(self, job_id: str) -> None:
         """Relay the job's progress and then its answer, for as long as someone waits for it."""
-        outbox: asyncio.Queue[Progress | Answer] = asyncio.Queue()
-        work = asyncio.create_task(self._work(job, outbox))
+        outbox: asyncio.Queue[Progress | Answer | None] = asyncio.Queue()
+        work = asyncio.create_task(self._work(job_id, outbox))
         try:
             while True:
                 with suppress(TimeoutError):
-                    message = await asyncio.wait_for(outbox.get(), 2)
-                    await self._send(job_id, message)
-                    if isinstance(message, Answer):
+                    if message := await asyncio.wait_for(outbox.get(), WANTED_CHECK_SECONDS):
+                        await self._send(job_id, message)
+                    if not isinstance(message, Progress):
                         return
                 with suppress(RedisError):
-                    if not await self._channel.redis.exists(self._channel.wanted(job_id)):
+                    if not await self._channel.redis.exists(self._channel.job(job_id)):
                         return
         finally:
             work.cancel()
 
-    async def _work(self, job: Job[Any], outbox: asyncio.Queue[Progress | Answer]) -> None:
-        loop, name, started = asyncio.get_running_loop(), type(job).__name__, time.monotonic()
+    async def _work(self, job_id: str, outbox: asyncio.Queue[Progress | Answer | None]) -> None:
+        """The last message is None if the job could not be fetched. Its asker, if there still is one, tries again."""
+        loop, name, started = asyncio.get_running_loop(), "Reading a job", time.monotonic()
 
-        def report(message: Progress | Answer) -> None:
+        def report(message: Progress | Answer | None) -> None:
             loop.call_soon_threadsafe(outbox.put_nowait, message)
 
         try:
+            job = await download(self._channel, job_id)
+            name = type(job).__name__
             report(Answer(await self._service.run(job, report)))
             log.info("%s took %.2f s", name, time.monotonic() - started)
+        except (JobGone, *CONNECTION_LOST):
+            report(None)
         except JobRefused as refusal:
             report(Answer(error=JobRefused(str(refusal))))
         except Exception as error:
@@ -115,8 +136,13 @@ class _Answerer:
             report(Answer(error=JobFailed()))
 
     async def _send(self, job_id: str, message: Progress | Answer) -> None:
-        key = self._channel.messages(job_id)
-        writes = self._channel.redis.pipeline()
-        writes.rpush(key, pickle.dumps(message))
-        writes.expire(key, PATIENCE_SECONDS)
-        await writes.execute()
+        async def send() -> None:
+            writes = channel.redis.pipeline()
+            writes.rpush(key, pickle.dumps(message))
+            writes.expire(key, JOB_TTL_SECONDS)
+            if isinstance(message, Progress) or not message.error:
+                Liveness(channel).note_progress(writes)
+            await writes.execute()
+
+        channel, key = self._channel, self._channel.messages(job_id)
+        await retrying(send)

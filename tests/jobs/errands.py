@@ -4,12 +4,15 @@ import asyncio
 import os
 import signal
 import sys
-from dataclasses import dataclass
+import zlib
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from lexiboost.hosting.tasks import stop_signal
 from lexiboost_jobs.base import Job, JobRefused, Progress
 from lexiboost_jobs.worker import serve
+from tests.processes import eventually
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,8 @@ class Errand(Job[str]):
     name: str
     until: str = "."
     then: str = "answer"
+    audio: bytes = field(default=b"", repr=False)
+    """If there is any, the answer is its checksum."""
 
 
 class Errands:
@@ -42,7 +47,7 @@ class Errands:
                 raise KeyError(job.name)
             case "die":
                 os.kill(os.getpid(), signal.SIGKILL)
-        return job.name
+        return zlib.crc32(job.audio) if job.audio else job.name
 
     def close(self):
         pass
@@ -55,6 +60,30 @@ def note(line):
 
 def notes():
     return Path("log").read_text().splitlines() if Path("log").exists() else []
+
+
+def release(name):
+    Path(name).touch()
+
+
+async def begin(queue, *errands):
+    asked = [asyncio.create_task(queue.ask(errand)) for errand in errands]
+    await eventually(lambda: all(f"began {errand.name}" in notes() for errand in errands))
+    return asked
+
+
+@asynccontextmanager
+async def serving(service, url, queue, kind="text"):
+    """A worker in this process. Errands that wait for the file "go" are let go at the end."""
+    stop = asyncio.Event()
+    worker = asyncio.create_task(serve(service, kind, url, stop))
+    await queue.wait_for_worker(kind)
+    try:
+        yield
+    finally:
+        release("go")
+        stop.set()
+        await worker
 
 
 async def main():

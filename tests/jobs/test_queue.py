@@ -1,76 +1,16 @@
 import asyncio
 import os
 import signal
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 from redis.asyncio import Redis
 
-from lexiboost.hosting.embedded_redis import EmbeddedRedis
 from lexiboost.hosting.tasks import in_background
-from lexiboost_jobs import worker as worker_module
 from lexiboost_jobs.base import JobRefused, Progress
 from lexiboost_jobs.channel import JobFailed
 from lexiboost_jobs.queue import InLine, JobQueue, JobTimedOut, NoWorker, QueueFull
-from tests.jobs.errands import Errand, Errands, notes
+from tests.jobs.errands import Errand, begin, notes, release
 from tests.processes import eventually
-
-ROOT = Path(__file__).parents[3]
-SHORT_LEASE_WORKER = """
-import asyncio, datetime, lexiboost_jobs.worker, tests.jobs.errands as errands
-lexiboost_jobs.worker.LEASE = datetime.timedelta(seconds=2)
-asyncio.run(errands.main())
-"""
-
-
-@pytest.fixture
-def server(tmp_path):
-    with EmbeddedRedis(tmp_path / "queue", "queue") as server:
-        yield server
-
-
-@pytest.fixture
-async def queue(server):
-    async with JobQueue.open(server.url, limit=2) as queue:
-        yield queue
-
-
-@pytest.fixture
-async def worker(server, queue):
-    stop = asyncio.Event()
-    serving = asyncio.create_task(worker_module.serve(Errands(), "text", server.url, stop))
-    await queue.wait_for_worker("text")
-    yield stop
-    release("go")
-    stop.set()
-    await serving
-
-
-@pytest.fixture
-def start_worker(server):
-    started = []
-
-    def start():
-        command = [sys.executable, "-c", SHORT_LEASE_WORKER, server.url]
-        started.append(subprocess.Popen(command, env=os.environ | {"PYTHONPATH": str(ROOT)}))
-        return started[-1]
-
-    yield start
-    for process in started:
-        process.kill()
-        process.wait()
-
-
-def release(name):
-    Path(name).touch()
-
-
-async def begin(queue, *errands):
-    asked = [asyncio.create_task(queue.ask(errand)) for errand in errands]
-    await eventually(lambda: all(f"began {errand.name}" in notes() for errand in errands))
-    return asked
 
 
 async def test_progress_comes_before_the_answer(queue, worker):
@@ -127,7 +67,8 @@ async def test_a_time_out_stops_the_work(server, worker):
 
 
 async def test_work_stops_when_its_asker_vanishes(server, queue, worker, monkeypatch):
-    monkeypatch.setattr("lexiboost_jobs.queue.PATIENCE_SECONDS", 2)
+    monkeypatch.setattr("lexiboost_jobs.channel.JOB_TTL_SECONDS", 2)
+    monkeypatch.setattr("lexiboost_jobs.line.JOB_TTL_SECONDS", 2)
     monkeypatch.setattr(queue, "_withdraw", lambda *_: asyncio.sleep(0))  # A killed asker says no goodbye.
     [asked] = await begin(queue, Errand("orphan", "go"))
     asked.cancel()
