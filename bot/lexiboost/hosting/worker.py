@@ -13,6 +13,7 @@ from lexiboost.hosting.servers import redis_url
 from lexiboost.hosting.tasks import stop_signal
 from lexiboost.settings import Settings
 from lexiboost_jobs.base import Kind, Service
+from lexiboost_jobs.samples import sample_job
 from lexiboost_jobs.worker import serve
 
 log = logging.getLogger(__name__)
@@ -20,6 +21,7 @@ log = logging.getLogger(__name__)
 
 def run_worker(settings: Settings, kind: Kind) -> None:
     with closing(load_service(settings, kind)) as service:
+        asyncio.run(warm_up(service, kind))
         asyncio.run(_serve(settings, kind, service))
 
 
@@ -51,6 +53,15 @@ def load_service(settings: Settings, kind: Kind) -> Service:
         raise SetupError(
             f"I cannot load {model}; check LEXIBOOST_{kind.upper()}_MODEL and the network. {reason}"
         ) from error
+
+
+async def warm_up(service: Service, kind: Kind) -> None:
+    """Answer a real job before taking any, so that a worker which cannot is never counted as alive."""
+    try:
+        await service.run(sample_job(kind), lambda _: None)
+    except Exception as error:
+        # Unlike a learner's job, the sample has nothing private for an error to quote.
+        raise SetupError(f"The {kind} worker cannot answer a sample job. {type(error).__name__}: {error}") from error
 
 
 async def _serve(settings: Settings, kind: Kind, service: Service) -> None:

@@ -5,9 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from lexiboost_inference.asr.audio import RATE, decode
+from lexiboost_inference.asr.audio import decode
 from lexiboost_inference.asr.engine import WhisperEngine, chosen_device
 from lexiboost_inference.asr.guided import GuidedRecogniser
 from lexiboost_inference.asr.pauses import Piece, SpeechFinder
@@ -33,7 +31,6 @@ class SpeechService:
         guided = GuidedRecogniser.load(weights, device) if weights else None
         self._recogniser = Recogniser(WhisperEngine.load(model, device), guided)
         self._models = ThreadPoolExecutor(1, "speech")
-        self._recogniser.hear(Piece(np.zeros(RATE // 4, np.float32), 0, 0), PartialTranscript("en", False, 0))
 
     async def run(self, job: Job[Any], report: Report) -> Transcript:
         if not isinstance(job, TranscribeJob):

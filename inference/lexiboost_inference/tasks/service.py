@@ -20,14 +20,13 @@ from lexiboost_inference.tasks.screen import Screener
 from lexiboost_inference.tasks.simplify import simplify
 from lexiboost_jobs.base import Device, Job, Report
 from lexiboost_jobs.text import CheckJob, ExampleJob, ExplainJob, ReplyJob, SimplifyJob
-from lexiboost_lexicon import lexicon_for
 
 FIRST_LANGUAGE = "en"
 
 
 class TextService:
     def __init__(self, model: str, device: Device = "auto") -> None:
-        """Blocks until the model is downloaded, converted, loaded and warm."""
+        """Blocks until the model is downloaded, converted and loaded."""
         tokenizer = ChatTokenizer(model)
         engine = load_engine(model, device)
         batcher = Batcher(engine)
@@ -35,10 +34,8 @@ class TextService:
         self.model = Model(tokenizer, batcher.cache)
         self.screen = Screener(self.model)
         self.scheduler = Scheduler(batcher)
-        lexicon_for(FIRST_LANGUAGE)
-        self.scheduler.submit(self.model.prepare(prompts.examples(FIRST_LANGUAGE, "medium"))).result()
         self.warmed = self.scheduler.submit(self._warm(), background=True)
-        """Done once the other common prompts have been read, which happens while no job waits."""
+        """Done once the common prompts have been read, which happens while no job waits."""
 
     async def run(self, job: Job[Any], report: Report) -> Any:
         # A language's first job builds its word table, which must not hold up the other learners' searches.
@@ -49,6 +46,7 @@ class TextService:
         self.scheduler.close()
 
     def _warm(self) -> Search[None]:
+        yield from self.model.prepare(prompts.examples(FIRST_LANGUAGE, "medium"))
         yield from self.screen.prepare()
         for few_shot in (
             prompts.listed_examples(FIRST_LANGUAGE, "medium"),
