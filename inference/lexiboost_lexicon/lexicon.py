@@ -1,16 +1,30 @@
 """What the dictionaries and frequency lists say about a language's words."""
 
 from functools import cache, cached_property, lru_cache
+from itertools import product
+
+import regex
 
 from lexiboost_lexicon.languages import LANGUAGES
-from lexiboost_lexicon.splitting import Word, normalise, split_words, without_accents
+from lexiboost_lexicon.sense_table import SenseTable
+from lexiboost_lexicon.splitting import SOFT_HYPHEN, Word, normalise, split_words, without_accents
 from lexiboost_lexicon.table import Entry, Kind, Tone, WordTable
 
 MAX_PHRASE_WORDS = 5
 MAX_ENTRY_LENGTH = 40
 _CACHED_WORDS = 50_000
+"""More than a long novel has, so that reading one looks each word up once."""
+_CACHED_PREFIXES = 4096
+"""Fewer than words, because each answer is a whole list."""
 _RAREST_SUGGESTION = 2.0
+"""On the Zipf scale: once in ten million words. A rarer word is unlikely to be what a learner meant."""
 _FAR_COMMONER = 1.5
+"""On the Zipf scale: about 30 times as frequent."""
+_RARE_RANK = 10_000
+"""Dictionaries list many a syllable (tant, ment) as a word, but as a rare one."""
+_LINE_BREAK = regex.compile(rf"[-‐{SOFT_HYPHEN}](?:[ \t]*\r?\n[ \t]*| )")
+"""Text that is pasted into a box of one line has a space in place of the break."""
+_BROKEN_WORD = regex.compile(rf"\b\p{{L}}++(?:(?:{_LINE_BREAK.pattern}|{SOFT_HYPHEN})\p{{L}}++)+")
 
 
 class Lexicon:
@@ -24,11 +38,13 @@ class Lexicon:
         self.language = language
         self.rules = LANGUAGES[language]
         self._table = WordTable(language)
+        self._senses = SenseTable(language) if language == "en" else None
         self.entry = lru_cache(_CACHED_WORDS)(self._table.entry)
         self.family = lru_cache(_CACHED_WORDS)(self._table.family)
         self.best_rank_starting = lru_cache(_CACHED_WORDS)(self._table.best_rank_starting)
-        self.relatives_starting = lru_cache(4096)(self._table.relatives_starting)
-        self._completions = lru_cache(4096)(self._table.ranked_starting)
+        self.relatives_starting = lru_cache(_CACHED_PREFIXES)(self._table.relatives_starting)
+        self._spellings_of = lru_cache(_CACHED_WORDS)(self._find_spellings)
+        self._completions = lru_cache(_CACHED_PREFIXES)(self._table.ranked_starting)
 
     def lemma(self, word: str) -> str:
         """The likeliest dictionary form. Of a phrase, the first word alone is changed: gave up, give up."""
@@ -41,10 +57,20 @@ class Lexicon:
         return tuple(lemma + space + rest for lemma in (entry.lemmas if entry else (head,)))
 
     def forms(self, lemma: str) -> tuple[str, ...]:
-        """The lemma and its inflections, most frequent first."""
+        """The lemma and its inflections, most frequent first. Those of its other spelling follow."""
         head, space, rest = normalise(lemma).partition(" ")
         family = self.family(head)
         return tuple(form + space + rest for form in (family.forms + family.shared_forms if family else (head,)))
+
+    def spellings(self, word: str) -> tuple[str, ...]:
+        """The word or phrase as it is given, and then in its other spellings: colour, color."""
+        return self._spellings_of(normalise(word))
+
+    def ranked_lemma(self, word: str) -> str:
+        """Its lemma in the spelling that the ranking lists, for counting both spellings as one word."""
+        spellings = self.spellings(self.lemma(word))
+        usual = (lemma for lemma in spellings if (family := self.family(lemma)) and family.is_usual_spelling)
+        return next(usual, min(spellings))
 
     def rank(self, word: str) -> int | None:
         """The place of its lemma by frequency, from 1; of a phrase, that of its rarest word.
@@ -66,13 +92,13 @@ class Lexicon:
         return min((entry.zipf if entry else 0 for entry in self._entries(word)), default=0)
 
     def is_word(self, word: str) -> bool:
-        """Whether it is a dictionary word, however rare, or a short phrase of them."""
+        """Whether it is a dictionary word, however rare, a short phrase of them, or a set phrase (vice versa)."""
         word = normalise(word)
         if " ".join(found.text for found in split_words(word)) != word or word.count(" ") >= MAX_PHRASE_WORDS:
             return False
         if len(word) <= 1:
             return bool(word) and word in self.rules.one_letter_words
-        return all(self._entries(word))
+        return all(self._entries(word)) or self._is_set_phrase(word)
 
     def is_name(self, word: str) -> bool:
         """Whether it is usually a name, however it is written here."""
@@ -126,6 +152,10 @@ class Lexicon:
         """As `split_words`, with elisions (l'homme) and compounds that no dictionary lists (dit-il) taken apart."""
         return [piece for word in split_words(text) for piece in self._pieces(word)]
 
+    def dehyphenate(self, text: str) -> str:
+        """The text with the words that were broken at the ends of its lines made whole."""
+        return str(_BROKEN_WORD.sub(lambda broken: self._rejoined(broken[0]), text))
+
     def stem(self, word: str) -> str:
         """A normalised word without what is contracted onto it: don't, do; l', le."""
         if word in self.rules.contractions:
@@ -139,6 +169,33 @@ class Lexicon:
 
     def _find(self, word: str) -> Entry | None:
         return self.entry(self.stem(word))
+
+    def _find_spellings(self, phrase: str) -> tuple[str, ...]:
+        words = phrase.split(" ")
+        if len(words) > MAX_PHRASE_WORDS:
+            return (phrase,)
+        choices = ((word, *entry.other_spellings) if (entry := self.entry(word)) else (word,) for word in words)
+        return tuple(map(" ".join, product(*choices)))
+
+    def _is_set_phrase(self, phrase: str) -> bool:
+        if not self._senses or phrase.isalpha() or any(map(str.isdigit, phrase)):
+            return False
+        # A sense that is only written with capitals is somebody's name.
+        return any(sense.lemma in sense.synonyms for sense in self._senses.senses(without_accents(phrase)))
+
+    def _rejoined(self, broken: str) -> str:
+        parts = _LINE_BREAK.split(broken)
+        whole, hyphenated = "".join(parts), "-".join(parts)
+        is_word = self._find(normalise(whole)) is not None
+        if "\n" not in broken:
+            return whole if is_word and not all(map(self._is_common, parts)) else broken
+        if self._find(normalise(hyphenated)) and not self._is_common(whole):
+            return hyphenated
+        # A name that no dictionary has is joined too. Two words are left apart, since they may be two lines of a list.
+        return whole if is_word or (parts[-1].islower() and not self.is_word(parts[0])) else broken
+
+    def _is_common(self, word: str) -> bool:
+        return (self.rank(word) or _RARE_RANK) < _RARE_RANK
 
     def _entries(self, text: str) -> list[Entry | None]:
         text = normalise(text)
@@ -172,7 +229,7 @@ class Lexicon:
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
 
-        words, bare_words = self._spellings
+        words, bare_words = self._suggestions
         most_edits = 1 if len(word) < 4 else 2 if len(word) < 9 else 3
         found = process.extract(
             without_accents(word), bare_words, scorer=OSA.distance, score_cutoff=most_edits, limit=200
@@ -192,7 +249,7 @@ class Lexicon:
         return self._table.spellings(_RAREST_SUGGESTION + _FAR_COMMONER)
 
     @cached_property
-    def _spellings(self) -> tuple[list[str], list[str]]:
+    def _suggestions(self) -> tuple[list[str], list[str]]:
         words = self._table.spellings(_RAREST_SUGGESTION)
         return words, [without_accents(word) for word in words]
 

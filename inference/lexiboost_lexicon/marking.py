@@ -10,6 +10,7 @@ from lexiboost_lexicon.table import Kind, Tone
 from lexiboost_lexicon.vocabulary import Vocabulary
 
 _LONGEST_COMPOUND = 40
+"""Letters. Each place in a word costs look-ups, so the search for its parts stops here."""
 _LONGEST_OBJECT = 3
 """How many words may come between a verb and its particle."""
 
@@ -76,7 +77,7 @@ def _judge(text: str, words: list[Word], index: int, vocabulary: Vocabulary) -> 
         return None
     after_title = index > 0 and is_title(words[index - 1].text) and word.text[0].isupper()
     # Monday is written as a name is, and a learner may still be learning it.
-    unlisted = status == "unknown" and normalise(word.text) not in vocabulary.unknown
+    unlisted = status == "unknown" and not vocabulary.listed(word.text)
     if unlisted and (after_title or is_free(word, vocabulary.lexicon)):
         return None
     return _spanning(text, word, word, status)
@@ -135,10 +136,13 @@ def _use_at(text: str, words: list[Word], first: int, wanted: list[str], lexicon
 
 def _is_form(word: str, target: str, lexicon: Lexicon) -> bool:
     word = normalise(word)
-    if word == target or lexicon.stem(word) == target:
+    spellings = lexicon.spellings(target)
+    if word in spellings or lexicon.stem(word) in spellings:
         return True
     # "do" is no use of the target "don't".
-    return lexicon.stem(target) == target and lexicon.lemma(target) in lexicon.lemmas(word)
+    if lexicon.stem(target) != target:
+        return False
+    return not set(lexicon.spellings(lexicon.lemma(target))).isdisjoint(lexicon.lemmas(word))
 
 
 def _spanning(text: str, first: Word, last: Word, kind: Literal["target", "learning", "unknown"]) -> Mark:

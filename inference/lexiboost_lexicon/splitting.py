@@ -5,12 +5,16 @@ from dataclasses import dataclass
 
 import regex
 
-_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:['’‘ʼ´\-‐‑][\p{L}\p{N}][\p{L}\p{M}\p{N}]*)*")
+SOFT_HYPHEN = "\u00ad"
+_INVISIBLE = f"{SOFT_HYPHEN}\u200c\u200d\u2060\ufeff"
+"""Typesetting leaves these inside words."""
+_LETTERS = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*"
+_WORD = regex.compile(rf"{_LETTERS}(?:(?:['’‘ʼ´\-‐‑]|[{_INVISIBLE}]+){_LETTERS})*")
 # A quotation or the words after a colon may open with a capital, as a sentence does.
 _OPENING = regex.compile(r"[.!?…:\n¿¡“„«\p{Extended_Pictographic}]|[\"‘'(]$")
 _TITLES = frozenset({"Dr", "Dra", "M", "Mme", "Mr", "Mrs", "Ms", "Prof", "Sr", "Sra", "Srta", "St"})
 _PLAIN = str.maketrans(
-    dict.fromkeys("’‘ʼ´`", "'") | dict.fromkeys("‐‑", "-") | dict.fromkeys("\u200b\u200c\u200d\u00ad\ufeff", "")
+    dict.fromkeys("’‘ʼ´`", "'") | dict.fromkeys("‐‑", "-") | dict.fromkeys(f"\u200b{_INVISIBLE}", "")
 )
 
 
@@ -34,7 +38,9 @@ def split_words(text: str) -> list[Word]:
 def normalise(word: str) -> str:
     """The spelling under which a word or a phrase is stored and compared."""
     if not word.isascii() or "`" in word:
-        return " ".join(unicodedata.normalize("NFC", word.lower().translate(_PLAIN)).split())
+        # NFKC takes ligatures apart, and makes plain letters of wide and ornamental ones.
+        plain = unicodedata.normalize("NFKC", word.translate(_PLAIN))
+        return " ".join(unicodedata.normalize("NFC", plain.lower().translate(_PLAIN)).split())
     return " ".join(word.lower().split())
 
 

@@ -19,9 +19,11 @@ _SCHEMA = """
 PRAGMA journal_mode = OFF;
 CREATE TABLE words (
     word TEXT PRIMARY KEY, lemma TEXT, other_lemmas TEXT,
-    rank INTEGER, zipf INTEGER, kind INTEGER, tone INTEGER, commoner_abroad INTEGER
+    rank INTEGER, zipf INTEGER, kind INTEGER, tone INTEGER, commoner_abroad INTEGER, other_spellings TEXT
 ) WITHOUT ROWID;
-CREATE TABLE lemmas (lemma TEXT PRIMARY KEY, rank INTEGER, forms TEXT, shared_forms TEXT) WITHOUT ROWID;
+CREATE TABLE lemmas (
+    lemma TEXT PRIMARY KEY, rank INTEGER, forms TEXT, shared_forms TEXT, is_usual_spelling INTEGER
+) WITHOUT ROWID;
 CREATE INDEX ranking ON lemmas (rank) WHERE rank IS NOT NULL;
 """
 _LAST_CHARACTER = "\U0010ffff"
@@ -55,15 +57,18 @@ class Entry(NamedTuple):
     kind: Kind
     tone: Tone
     commoner_abroad: bool
+    other_spellings: tuple[str, ...]
 
 
 class Family(NamedTuple):
     lemma: str
     rank: int | None
     forms: tuple[str, ...]
-    """The words whose likeliest reading is this lemma."""
+    """The words whose likeliest reading is this lemma, in its own spelling first and then in any other."""
     shared_forms: tuple[str, ...]
     """Its forms that more often belong to another lemma."""
+    is_usual_spelling: bool
+    """Two spellings share one rank, and the ranking lists only the commoner."""
 
 
 class WordTable:
@@ -75,19 +80,22 @@ class WordTable:
         # Half of a surrogate pair cannot be sent to SQLite, and is in no word.
         if not word.isprintable():
             return None
-        for _, lemma, others, rank, zipf, kind, tone, abroad in self._ask("SELECT * FROM words WHERE word = ?", word):
-            return Entry(word, (lemma or word, *others.split()), rank, zipf / 100, Kind(kind), Tone(tone), bool(abroad))
+        for row in self._ask("SELECT * FROM words WHERE word = ?", word):
+            _, lemma, others, rank, zipf, kind, tone, abroad, spellings = row
+            lemmas = (lemma or word, *others.split())
+            return Entry(word, lemmas, rank, zipf / 100, Kind(kind), Tone(tone), bool(abroad), tuple(spellings.split()))
         return None
 
     def family(self, lemma: str) -> Family | None:
         if not lemma.isprintable():
             return None
-        for _, rank, forms, shared in self._ask("SELECT * FROM lemmas WHERE lemma = ?", lemma):
-            return Family(lemma, rank, tuple(forms.split()), tuple(shared.split()))
+        for _, rank, forms, shared, usual in self._ask("SELECT * FROM lemmas WHERE lemma = ?", lemma):
+            return Family(lemma, rank, tuple(forms.split()), tuple(shared.split()), bool(usual))
         return None
 
     def ranked(self, first: int, last: int) -> list[str]:
-        return self._column("SELECT lemma FROM lemmas WHERE rank BETWEEN ? AND ? ORDER BY rank", first, last)
+        query = "SELECT lemma FROM lemmas WHERE rank BETWEEN ? AND ? AND is_usual_spelling ORDER BY rank"
+        return self._column(query, first, last)
 
     def ranked_starting(self, prefix: str, limit: int) -> list[str]:
         query = "SELECT lemma FROM lemmas WHERE lemma BETWEEN ? AND ? AND rank IS NOT NULL ORDER BY rank LIMIT ?"
@@ -122,16 +130,17 @@ class WordTable:
 def write_table(path: Path, entries: Iterable[Entry], families: Iterable[Family]) -> None:
     with closing(sqlite3.connect(path)) as database, database:
         database.executescript(_SCHEMA)
-        database.executemany("INSERT INTO words VALUES (?, ?, ?, ?, ?, ?, ?, ?)", map(_row, entries))
+        database.executemany("INSERT INTO words VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", map(_row, entries))
         database.executemany(
-            "INSERT INTO lemmas VALUES (?, ?, ?, ?)",
-            ((lemma, rank, " ".join(forms), " ".join(shared)) for lemma, rank, forms, shared in families),
+            "INSERT INTO lemmas VALUES (?, ?, ?, ?, ?)",
+            ((lemma, rank, " ".join(forms), " ".join(shared), usual) for lemma, rank, forms, shared, usual in families),
         )
 
 
 def _row(entry: Entry) -> tuple[object, ...]:
-    word, (lemma, *others), rank, zipf, *flags = entry
-    return word, lemma if lemma != word else "", " ".join(others), rank, round(zipf * 100), *map(int, flags)
+    word, (lemma, *others), rank, zipf, kind, tone, abroad, spellings = entry
+    lemmas = (lemma if lemma != word else "", " ".join(others))
+    return word, *lemmas, rank, round(zipf * 100), int(kind), int(tone), abroad, " ".join(spellings)
 
 
 def _starting(prefix: str) -> tuple[str, str]:

@@ -44,7 +44,7 @@ class Vocabulary:
 
     def with_words(self, words: Iterable[str]) -> Self:
         """This vocabulary, knowing these words as well."""
-        added = frozenset(map(normalise, words))
+        added = frozenset(spelling for word in words for spelling in self.lexicon.spellings(word))
         return replace(self, known=self.known | added, learning=self.learning - added, unknown=self.unknown - added)
 
     def may_become_known(self, prefix: str) -> bool:
@@ -76,11 +76,21 @@ class Vocabulary:
         )
 
     def listed(self, word: str) -> Status | None:
-        if word in self.unknown:
-            return "unknown"
-        if word in self.learning:
-            return "learning"
-        return "known" if word in self.known else None
+        """The status of their entry for this very form, in this spelling or else in another."""
+        for spelling in self.lexicon.spellings(word):
+            if spelling in self.unknown:
+                return "unknown"
+            if spelling in self.learning:
+                return "learning"
+            if spelling in self.known:
+                return "known"
+        return None
+
+    def entries_for(self, word: str) -> list[str]:
+        """The entries to change for a word: those that they have for it in any spelling, or else the word itself."""
+        lists = (self.known, self.learning, self.unknown)
+        spellings = self.lexicon.spellings(word)
+        return [spelling for spelling in spellings if any(spelling in entries for entries in lists)] or [spellings[0]]
 
     def _status_by_lemma(self, word: str) -> Status | None:
         head, space, rest = word.partition(" ")

@@ -10,6 +10,7 @@ from lexiboost_lexicon.table import Kind
 _NEIGHBOURS = ("de", "en", "es", "fr", "it", "nl")
 _VOWELS = frozenset("aeiouyàáâãäåèéêëìíîïòóôõöùúûüœ")
 _TOO_COMMON_FOR_A_NAME = 1e-3
+"""A share of running text. Only the words of a language's grammar are more frequent."""
 
 
 class Kinds:

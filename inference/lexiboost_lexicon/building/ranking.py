@@ -2,62 +2,130 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from lexiboost_lexicon.building.kinds import Kinds
 from lexiboost_lexicon.building.readings import find_readings
 from lexiboost_lexicon.building.sources import Frequencies, listed_here, read_dictionary
+from lexiboost_lexicon.building.spellings import find_other_spellings, unlisted_accents, unlisted_spellings
 from lexiboost_lexicon.languages import LANGUAGES
 from lexiboost_lexicon.table import Entry, Family, Kind, Tone, write_table
 
+_USES_FOR_EACH_INFLECTED = 2
+"""A word that is mostly a name is counted by its inflected forms, and its bare form is taken to add as much again."""
+
 
 def build_table(language: str, path: Path) -> None:
-    frequency = Frequencies(language)
-    dictionary = read_dictionary(language, frequency)
-    readings = find_readings(dictionary.paradigms, frequency)
-    kinds = dict.fromkeys(dictionary.upper_case - readings.keys(), Kind.MARGINAL)
-    kinds |= dict.fromkeys(dictionary.capitalised - readings.keys(), Kind.NAME)
-    readings |= {word: (word,) for word in kinds}
+    builder = _TableBuilder(language)
+    write_table(path, map(builder.entry, sorted(builder.readings)), map(builder.family, sorted(builder.forms)))
 
-    words = sorted(readings)
-    forms, shared = defaultdict(list), defaultdict(list)
-    for word in sorted(words, key=frequency, reverse=True):
-        forms[readings[word][0]].append(word)
-        for lemma in readings[word][1:]:
-            shared[lemma].append(word)
-    classify = Kinds(language, dictionary, frequency)
-    kinds |= {lemma: classify.of(lemma, forms[lemma]) for lemma in forms.keys() - kinds.keys()}
-    tones = dict.fromkeys(listed_here("sensitive", language), Tone.SENSITIVE)
-    tones |= dict.fromkeys(listed_here("offensive", language), Tone.OFFENSIVE)
 
-    rules = LANGUAGES[language]
-    totals = {}
-    for lemma, its_forms in forms.items():
-        if kinds[lemma] == Kind.WORD and tones.get(lemma) != Tone.OFFENSIVE and lemma not in rules.contractions:
-            totals[lemma] = sum(map(frequency, its_forms))
-        elif kinds[lemma] == Kind.NAME and lemma in dictionary.with_part_of_speech and lemma not in tones:
+class _TableBuilder:
+    def __init__(self, language: str) -> None:
+        self._rules = LANGUAGES[language]
+        self._frequency = Frequencies(language)
+        self._dictionary = dictionary = read_dictionary(language, self._frequency)
+        self._tones = dict.fromkeys(listed_here("sensitive", language), Tone.SENSITIVE)
+        self._tones |= dict.fromkeys(listed_here("offensive", language), Tone.OFFENSIVE)
+        self._others: dict[str, tuple[str, ...]] = {}
+        borrowed = self._add_english_spellings() if language == "en" else []
+
+        # Both spellings are counted together here, so that they come out as forms of the same lemmas.
+        self.readings = find_readings(dictionary.paradigms, self._frequency_in_any_spelling)
+        self._kinds = dict.fromkeys(dictionary.upper_case.union(borrowed) - self.readings.keys(), Kind.MARGINAL)
+        self._kinds |= dict.fromkeys(dictionary.capitalised - self.readings.keys(), Kind.NAME)
+        self.readings |= {word: (word,) for word in self._kinds}
+
+        self.forms: defaultdict[str, list[str]] = defaultdict(list)
+        self._shared: defaultdict[str, list[str]] = defaultdict(list)
+        for word in sorted(sorted(self.readings), key=self._frequency, reverse=True):
+            self.forms[self.readings[word][0]].append(word)
+            for lemma in self.readings[word][1:]:
+                self._shared[lemma].append(word)
+        self._classifier = Kinds(language, dictionary, self._frequency)
+        unclassified = self.forms.keys() - self._kinds.keys()
+        self._kinds |= {lemma: self._classifier.of(lemma, self.forms[lemma]) for lemma in unclassified}
+        # "Grey" is so often a surname that only "gray" shows it to be a word.
+        for lemma in self._others.keys() & self.forms.keys():
+            self._kinds[lemma] = min(self._kinds[spelling] for spelling in self._lemma_spellings(lemma))
+        self._ranks = self._rank_lemmas()
+
+    def entry(self, word: str) -> Entry:
+        lemmas, others = self.readings[word], self._others.get(word, ())
+        tone = max(self._tone(spelling) for spelling in (word, *others))
+        readings = (lemma for spelling in (word, *others) for lemma in self.readings[spelling])
+        rank = min(filter(None, map(self._rank, readings)), default=None)
+        zipf = math.log10(share) + 9 if (share := self._frequency(word)) else 0
+        kind = self._kind(word, lemmas[0])
+        abroad = self._classifier.is_commoner_abroad(word, kind, self.forms[lemmas[0]])
+        return Entry(word, lemmas, rank, zipf, kind, tone, abroad, others)
+
+    def family(self, lemma: str) -> Family:
+        forms, shared = (self._in_every_spelling(lemma, by_lemma) for by_lemma in (self.forms, self._shared))
+        return Family(lemma, self._rank(lemma), forms, shared, is_usual_spelling=lemma in self._ranks)
+
+    def _add_english_spellings(self) -> list[str]:
+        """Returns the accented words that only the frequency list has."""
+        dictionary = self._dictionary
+        words = set().union(*dictionary.paradigms.values())
+        # A sensitive word must be recognised in a spelling that the dictionaries lack, too.
+        toned = (form for (lemma, _), forms in dictionary.paradigms.items() if lemma in self._tones for form in forms)
+        for word in unlisted_spellings(words | dictionary.capitalised, toned, self._frequency):
+            dictionary.add(word, word)
+            words.add(word)
+        self._others = find_other_spellings(words, self._frequency)
+        return unlisted_accents(words, self._frequency)
+
+    def _frequency_in_any_spelling(self, word: str) -> float:
+        return self._frequency(word) + sum(map(self._frequency, self._others.get(word, ())))
+
+    def _lemma_spellings(self, lemma: str) -> list[str]:
+        return [lemma, *(other for other in self._others.get(lemma, ()) if other in self.forms)]
+
+    def _in_every_spelling(self, lemma: str, by_lemma: Mapping[str, Iterable[str]]) -> tuple[str, ...]:
+        forms = [form for spelling in self._lemma_spellings(lemma) for form in by_lemma.get(spelling, ())]
+        return tuple(dict.fromkeys([*forms, *(other for form in forms for other in self._others.get(form, ()))]))
+
+    def _rank_lemmas(self) -> dict[str, int]:
+        """A word with two spellings takes one place, under the commoner of them."""
+        totals = {lemma: self._total_frequency(lemma) for lemma in self.forms}
+        for short, word in self._rules.elisions.items():
+            if word in self.readings and totals[self.readings[word][0]]:
+                totals[self.readings[word][0]] += self._frequency.elided(short)
+        for lemma in self._others.keys() & self.forms.keys():
+            usual, *rarer = sorted(self._lemma_spellings(lemma), key=lambda spelling: (-totals[spelling], spelling))
+            for spelling in rarer:
+                totals[usual], totals[spelling] = totals[usual] + totals[spelling], 0
+        ordered = sorted(filter(totals.__getitem__, totals), key=totals.__getitem__, reverse=True)
+        return {lemma: rank for rank, lemma in enumerate(ordered, 1)}
+
+    def _total_frequency(self, lemma: str) -> float:
+        """0 for a lemma that is to have no rank."""
+        kind, tone = self._kinds[lemma], self._tone(lemma)
+        if kind == Kind.WORD and tone != Tone.OFFENSIVE and lemma not in self._rules.contractions:
+            return sum(map(self._frequency, self.forms[lemma]))
+        if kind == Kind.NAME and lemma in self._dictionary.with_part_of_speech and tone == Tone.PLAIN:
             # "baker" is counted with all the Bakers, so "bakers" alone says how common the word is.
-            totals[lemma] = sum(frequency(form) for form in its_forms if form != lemma) * 2
-    for short, word in rules.elisions.items():
-        if word in readings and readings[word][0] in totals:
-            totals[readings[word][0]] += frequency.elided(short)
-    ordered = sorted(filter(totals.__getitem__, totals), key=totals.__getitem__, reverse=True)
-    ranks = {lemma: rank for rank, lemma in enumerate(ordered, 1)}
+            return _USES_FOR_EACH_INFLECTED * sum(self._frequency(form) for form in self.forms[lemma] if form != lemma)
+        return 0
 
-    def entry(word: str) -> Entry:
-        lemmas = readings[word]
-        tone = tones.get(word) or tones.get(lemmas[0], Tone.PLAIN)
-        rank = min((ranks[lemma] for lemma in lemmas if lemma in ranks), default=None)
-        zipf = math.log10(share) + 9 if (share := frequency(word)) else 0
-        kind = kinds[lemmas[0]]
-        if kind == Kind.NAME and word != lemmas[0] and word in dictionary.with_part_of_speech:
-            kind = Kind.WORD_OR_NAME
-        elif kind == Kind.WORD and word in dictionary.capitalised:
-            if not rules.capitalises_nouns:
-                kind = Kind.WORD_OR_NAME
-            elif lemmas[0] not in dictionary.lower_case:
-                kind = Kind.CAPITALISED_NOUN
-        return Entry(word, lemmas, rank, zipf, kind, tone, classify.is_commoner_abroad(word, kind, forms[lemmas[0]]))
+    def _rank(self, lemma: str) -> int | None:
+        return next(filter(None, map(self._ranks.get, self._lemma_spellings(lemma))), None)
 
-    families = (Family(lemma, ranks.get(lemma), tuple(forms[lemma]), tuple(shared[lemma])) for lemma in sorted(forms))
-    write_table(path, map(entry, words), families)
+    def _tone(self, word: str) -> Tone:
+        return self._listed_tone(word) or self._listed_tone(self.readings[word][0])
+
+    def _listed_tone(self, word: str) -> Tone:
+        return max(self._tones.get(spelling, Tone.PLAIN) for spelling in (word, *self._others.get(word, ())))
+
+    def _kind(self, word: str, lemma: str) -> Kind:
+        kind = self._kinds[lemma]
+        if kind == Kind.NAME and word != lemma and word in self._dictionary.with_part_of_speech:
+            return Kind.WORD_OR_NAME
+        if kind == Kind.WORD and word in self._dictionary.capitalised:
+            if not self._rules.capitalises_nouns:
+                return Kind.WORD_OR_NAME
+            if lemma not in self._dictionary.lower_case:
+                return Kind.CAPITALISED_NOUN
+        return kind

@@ -5,26 +5,34 @@ Dictionaries list every possible link, and some would make a rare word known: "e
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Set
+from collections.abc import Callable, Mapping, Set
 
-from lexiboost_lexicon.building.sources import Frequencies, Paradigm
+from lexiboost_lexicon.building.sources import Paradigm
+
+Frequency = Callable[[str], float]
 
 _LIKELIEST = 0.3
 """The share of a word's frequency that a lemma must account for to be its likeliest reading."""
 _POSSIBLE = 0.08
 """The share that it must account for to be a reading at all."""
 _RARE_AS_A_VERB = 0.01
+"""A word whose verb forms are rarer than this share of it is hardly ever a verb, and gets no such forms."""
 _INFLECTED_IN_ITS_OWN_RIGHT = 0.2
+"""A word whose own forms reach this share of it is a lemma, even if it is also a form: building, buildings."""
+_RAREST_ALONE = 1e-6
+"""A rarer form stays with its lemma, because its count is too small to show that it has a life of its own."""
+_MOST_TIMES_A_SIBLING = 5
+"""A form of a verb or an adjective is expected to be at most this much commoner than the others."""
 
 
-def find_readings(paradigms: Mapping[Paradigm, Set[str]], frequency: Frequencies) -> dict[str, tuple[str, ...]]:
+def find_readings(paradigms: Mapping[Paradigm, Set[str]], frequency: Frequency) -> dict[str, tuple[str, ...]]:
     """The lemmas of each word, the likeliest first. Every lemma is its own likeliest reading."""
     evidence = _Evidence(paradigms, frequency)
     return _without_chains({word: evidence.readings(word) for word in evidence.words})
 
 
 class _Evidence:
-    def __init__(self, paradigms: Mapping[Paradigm, Set[str]], frequency: Frequencies) -> None:
+    def __init__(self, paradigms: Mapping[Paradigm, Set[str]], frequency: Frequency) -> None:
         self._paradigms = paradigms
         self._frequency = frequency
         self._headwords = {lemma for lemma, _ in paradigms}
@@ -48,7 +56,7 @@ class _Evidence:
         if word not in self._headwords:
             lemmas = [lemma for lemma in ordered if links[lemma] >= _POSSIBLE * min(best, own)]
             # "united" is far more common than "unite", and must not lift it into a beginner's words.
-            stands_alone = best < _POSSIBLE * own and own > 1e-6
+            stands_alone = best < _POSSIBLE * own and own > _RAREST_ALONE
         else:
             lemmas = [lemma for lemma in ordered if links[lemma] >= _POSSIBLE * own or self._rarer_verb(lemma, word)]
             stands_alone = best < _LIKELIEST * own or self._clear_forms[word] > _INFLECTED_IN_ITS_OWN_RIGHT * own
@@ -66,7 +74,7 @@ class _Evidence:
         for form, share in shares.items():
             if part:
                 sibling = second if share == first else first
-                expected = base if part == "noun" or len(shares) == 1 else min(base, 5 * sibling)
+                expected = base if part == "noun" or len(shares) == 1 else min(base, _MOST_TIMES_A_SIBLING * sibling)
             elif len(form) < len(lemma) and lemma in self._paradigms.get((form, ""), ()):
                 # Each is listed as a form of the other: "Marken" is mostly the plural of "Marke", and no verb.
                 expected = clear
