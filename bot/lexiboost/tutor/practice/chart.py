@@ -7,12 +7,25 @@ from PIL import Image, ImageDraw, ImageFont
 
 from lexiboost.tutor.practice.progress import Band, ProgressReport
 
-WIDTH, HEIGHT, MARGIN = 1000, 760, 36
+WIDTH = 1000
+"""Pixels. Discord shows the picture smaller, so this keeps it sharp on a dense screen."""
+HEIGHT = 760
+"""Room for the headlines, the history and two rows of levels."""
+MARGIN = 36
+"""Keeps the panels clear of the corners, which Discord rounds off."""
 SCALE = 2
 """Pillow does not smooth edges, so the picture is drawn larger and then reduced."""
-PAPER, PANEL, GRID = "#1e1f22", "#2b2d31", "#41444b"
-INK, FAINT = "#f2f3f5", "#b5bac1"
-KNOWN, UNDER_KNOWN, LEARNING = "#4cc38a", "#30493f", "#f0b232"
+
+# Greys that suit Discord's dark theme.
+BACKGROUND = "#1e1f22"
+PANEL = "#2b2d31"
+GRID = "#41444b"
+TEXT = "#f2f3f5"
+FAINT_TEXT = "#b5bac1"
+# Green for what is done, and amber for what is under way.
+KNOWN = "#4cc38a"
+UNDER_KNOWN = "#30493f"
+LEARNING = "#f0b232"
 
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]
@@ -20,10 +33,10 @@ Box = tuple[float, float, float, float]
 
 class _Canvas:
     def __init__(self) -> None:
-        self._image = Image.new("RGB", (WIDTH * SCALE, HEIGHT * SCALE), PAPER)
+        self._image = Image.new("RGB", (WIDTH * SCALE, HEIGHT * SCALE), BACKGROUND)
         self._pen = ImageDraw.Draw(self._image)
 
-    def text(self, x: float, y: float, text: str, size: int, colour: str = FAINT, anchor: str = "lm") -> None:
+    def text(self, x: float, y: float, text: str, size: int, colour: str = FAINT_TEXT, anchor: str = "lm") -> None:
         self._pen.text((x * SCALE, y * SCALE), text, colour, ImageFont.load_default(size * SCALE), anchor)
 
     def box(self, box: Box, colour: str, radius: int = 0) -> None:
@@ -53,8 +66,8 @@ def _headlines(canvas: _Canvas, report: ProgressReport) -> None:
     tiles = [
         (report.known, "words known", KNOWN),
         (report.learning, "learning", LEARNING),
-        (report.streak, "day in a row" if report.streak == 1 else "days in a row", INK),
-        (report.due.today, "to review today", INK),
+        (report.streak, "day in a row" if report.streak == 1 else "days in a row", TEXT),
+        (report.due.today, "to review today", TEXT),
     ]
     gap = 16
     width = (WIDTH - 2 * MARGIN + gap) / len(tiles)
@@ -67,7 +80,7 @@ def _headlines(canvas: _Canvas, report: ProgressReport) -> None:
 
 def _history(canvas: _Canvas, report: ProgressReport, panel: Box) -> None:
     canvas.box(panel, PANEL, 14)
-    canvas.text(panel[0] + 22, panel[1] + 32, "Words known", 26, INK)
+    canvas.text(panel[0] + 22, panel[1] + 32, "Words known", 26, TEXT)
     if report.gained_this_week:
         canvas.text(panel[2] - 22, panel[1] + 32, f"+{report.gained_this_week:,} in 7 days", 23, KNOWN, "rm")
     left, top, right, bottom = panel[0] + 112, panel[1] + 76, panel[2] - 36, panel[3] - 52
@@ -102,12 +115,12 @@ def _ticks(low: int, high: int) -> range:
 
 def _levels(canvas: _Canvas, bands: list[Band], panel: Box) -> None:
     canvas.box(panel, PANEL, 14)
-    canvas.text(panel[0] + 22, panel[1] + 32, "Words known at each level", 26, INK)
+    canvas.text(panel[0] + 22, panel[1] + 32, "Words known at each level", 26, TEXT)
     width, height = (panel[2] - panel[0] - 12) / 3, 84
     for place, band in enumerate(bands):
         left, top = panel[0] + 22 + place % 3 * width, panel[1] + 84 + place // 3 * height
         right = left + width - 32
-        canvas.text(left, top, band.level, 26, INK)
+        canvas.text(left, top, band.level, 26, TEXT)
         canvas.text(right, top, f"{band.known:,} of {band.size:,}", 22, anchor="rm")
         canvas.box((left, top + 22, right, top + 40), GRID)
         edges = (

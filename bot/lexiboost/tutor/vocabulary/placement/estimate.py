@@ -10,12 +10,19 @@ from functools import cache
 from itertools import accumulate, pairwise, product
 
 _MIDDLES = tuple(60 * 1.06**step for step in range(106))
+"""Ranks from 60 to about 27,000, in steps that are finer than the test can tell apart."""
 _RAGGEDNESS = {0.12: 0.2, 0.25: 0.35, 0.4: 0.3, 0.6: 0.15}
+"""Each value with its prior probability. The larger it is, the less a rank says of whether a word is known."""
 _FALSE_CLAIMS = {0.01: 0.3, 0.06: 0.25, 0.13: 0.22, 0.25: 0.13, 0.5: 0.06, 0.9: 0.04}
+"""Each share with its prior probability: most learners are honest, and a few tick everything."""
 _OVERLOOKED = 0.02
 """The chance of not ticking a word that one knows."""
-_USUAL_SIZE, _SPREAD_OF_SIZES = 1800, 1.5
+_USUAL_SIZE = 1800
+"""The middle of the prior: a learner between levels A2 and B1."""
+_SPREAD_OF_SIZES = 1.5
+"""The prior's standard deviation in the size's logarithm, wide enough for the answers to outweigh it."""
 _MOST_WORDS = 30_000
+"""The rank up to which known words are summed, which is far past the highest level."""
 
 
 class Estimate:

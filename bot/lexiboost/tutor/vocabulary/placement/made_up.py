@@ -8,8 +8,13 @@ from functools import cache
 from lexiboost_lexicon import Lexicon
 
 _CONTEXT = 3
+"""Letters. With fewer the words cannot be pronounced, and with more they come out as real ones."""
 _LENGTHS = range(5, 10)
-_MODEL_WORDS, _LOOKALIKES = 6000, 30_000
+"""Nearly every shorter word is one letter from a real one."""
+_MODEL_WORDS = 6000
+"""The letters follow the commonest words, because rare ones are often borrowed and spelt as in another language."""
+_LOOKALIKES = 30_000
+"""A made-up word must not resemble any word that a learner may know, which takes in the highest placement."""
 
 
 def made_up_words(lexicon: Lexicon, chance: random.Random) -> Iterator[str]:
