@@ -12,26 +12,29 @@ from lexiboost_storage.reviews import StoredCard
 Verdict = Literal["right", "accents", "form", "typo", "wrong"]
 
 SHORTEST_WITH_TYPO = 5
+"""In a shorter word, one wrong letter is too much of it to show that the learner knew it."""
 LONGEST_ANSWER = 1000
+"""Characters: room for the card's whole sentence."""
 SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 LIGATURES = str.maketrans({"œ": "oe", "æ": "ae"})
 
 
 def judge(typed: str, card: StoredCard, lexicon: Lexicon) -> Verdict:
-    """Case, spaces and punctuation never count, and the whole sentence will do."""
+    """Case, spaces and punctuation never count. The word's other spelling will do, and so will the whole sentence."""
     typed = typed[:LONGEST_ANSWER]
-    answer = card.sentence[card.start : card.end]
-    if _letters(typed) in (_letters(answer), _letters(card.sentence)):
+    answers = lexicon.spellings(card.sentence[card.start : card.end])
+    accepted = [*answers, *(card.sentence[: card.start] + answer + card.sentence[card.end :] for answer in answers)]
+    if _letters(typed) in map(_letters, accepted):
         return "right"
     bare = _bare(typed)
-    if bare in _without_accents(answer) | _without_accents(card.sentence):
+    if any(bare in _without_accents(text) for text in accepted):
         return "accents"
-    forms = [card.word, *lexicon.forms(lexicon.lemma(card.word))]
+    forms = [*lexicon.spellings(card.word), *lexicon.forms(lexicon.lemma(card.word))]
     if any(bare in _without_accents(form) for form in forms):
         return "form"
     # One letter from the answer, a real word is another word: "horse" for "house".
-    is_slip = len(_bare(answer)) >= SHORTEST_WITH_TYPO and not lexicon.is_word(_letters(typed))
-    return "typo" if is_slip and OSA.distance(bare, _bare(answer)) == 1 else "wrong"
+    is_slip = len(_bare(answers[0])) >= SHORTEST_WITH_TYPO and not lexicon.is_word(_letters(typed))
+    return "typo" if is_slip and any(OSA.distance(bare, _bare(answer)) == 1 for answer in answers) else "wrong"
 
 
 def _letters(text: str) -> str:

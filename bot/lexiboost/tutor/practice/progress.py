@@ -83,16 +83,17 @@ def _draw(report: ProgressReport) -> bytes:
 
 
 def _count(vocabulary: Vocabulary, since: dict[str, float], now: datetime) -> tuple[list[tuple[date, int]], list[Band]]:
-    """Words are counted by lemma, so "go" and "went" are one."""
+    """Words are counted by lemma, so "go" and "went" are one, as are "colour" and "color"."""
     lexicon = vocabulary.lexicon
     implied = set(lexicon.most_frequent(vocabulary.top))
     gained: dict[str, float] = {}
     for word in vocabulary.known:
-        if (lemma := lexicon.lemma(word)) not in implied:
+        if (lemma := lexicon.ranked_lemma(word)) not in implied:
             moment = since.get(word, 0)
             gained[lemma] = min(gained.get(lemma, moment), moment)
-    known = (implied | gained.keys()) - vocabulary.learning - vocabulary.unknown
-    learning = set(map(lexicon.lemma, vocabulary.learning)) - known
+    not_known = {spelling for word in vocabulary.learning | vocabulary.unknown for spelling in lexicon.spellings(word)}
+    known = (implied | gained.keys()) - not_known
+    learning = set(map(lexicon.ranked_lemma, vocabulary.learning)) - known
 
     bands = []
     for level, (below, top) in zip(LEVELS, pairwise([0, *LEVELS.values()]), strict=True):

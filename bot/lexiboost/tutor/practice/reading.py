@@ -70,7 +70,7 @@ class Reading:
 
 def _measure(text: str, vocabulary: Vocabulary) -> Readability:
     lexicon = vocabulary.lexicon
-    marked = MarkedText.of(NOT_PROSE.sub(" ", text).strip(), vocabulary)
+    marked = MarkedText.of(lexicon.dehyphenate(NOT_PROSE.sub(" ", text)).strip(), vocabulary)
     in_marks = {place for mark in marked.marks for place in range(mark.start, mark.end)}
     words = lexicon.split(marked.text)
     missed = sum(word.start in in_marks for word in words)
@@ -80,10 +80,12 @@ def _measure(text: str, vocabulary: Vocabulary) -> Readability:
     if not known + missed:
         raise TutorError("I see no words there.")
     uses: dict[str, Counter[str]] = {"unknown": Counter(), "learning": Counter(), "unlisted": Counter()}
+    first_spelling: dict[str, str] = {}
     foreign = 0
     for (spelling, kind), count in Counter((lexicon.normalise(mark.word), mark.kind) for mark in marked.marks).items():
         # An entry for this very form decides, so that is the one to learn.
         entry = spelling if vocabulary.listed(spelling) else lexicon.lemma(spelling)
+        entry = first_spelling.setdefault(min(lexicon.spellings(entry)), entry)
         listed = kind == "learning" or (lexicon.rank(entry) is not None and not lexicon.is_offensive(entry))
         uses[kind if listed else "unlisted"][entry] += count
         foreign += 0 if listed else count

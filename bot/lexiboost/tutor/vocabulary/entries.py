@@ -16,7 +16,7 @@ class Misspelt(TutorError):
 
 
 async def read_entry(typed: str, language: str) -> str:
-    """The entry in its stored form. It holds only words of the language."""
+    """The entry in its stored form. It holds only words of the language, or is one of its set phrases."""
     lexicon = lexicon_for(language)
     entry = lexicon.normalise(re.sub(r"^[\W_]+|[\W_]+$", "", typed[: 10 * MAX_ENTRY_LENGTH]))
     words = entry.split()
@@ -24,6 +24,8 @@ async def read_entry(typed: str, language: str) -> str:
         raise TutorError("Please write a word.")
     if len(entry) > MAX_ENTRY_LENGTH or len(words) > MAX_PHRASE_WORDS:
         raise TutorError(f"That is too long. Please write one word, or up to {MAX_PHRASE_WORDS} that go together.")
+    if lexicon.is_word(entry):
+        return entry
     for word in words:
         if not lexicon.is_word(word):
             suggestions = await asyncio.to_thread(lexicon.suggest, word)

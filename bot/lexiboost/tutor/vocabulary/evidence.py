@@ -13,11 +13,15 @@ Span = tuple[int, int]
 _LONGEST_TYPED = 700
 """Characters. A longer message was most likely pasted."""
 _MOST_LINES = 5
+"""A message of more lines was most likely pasted too."""
 _COPIED_RUN = 4
 """So many words in a row, if they were said before, are a copy."""
 _MOST_FOREIGN = 0.3
+"""A sentence with a larger share of foreign words is in another language, where "pan" is no use of the English word."""
 _RAREST_RANK = 25_000
+"""From a learner, a rarer word is more likely a slip that the dictionary happens to have."""
 _OFTEN_WRITTEN_ZIPF = 4.0
+"""Ten times in a million words. A word this common is taken as meant."""
 _CHAT_SPELLINGS = frozenset({"cause", "id", "ill", "its", "lets", "wed", "yea"})
 """Real words that, typed in a chat, more often stand for another: because, it's."""
 
@@ -95,7 +99,9 @@ def used_words(
 
 
 def lemmas_of(texts: Iterable[str], lexicon: Lexicon) -> set[str]:
-    return {lemma for text in texts for word in lexicon.split(text) for lemma in lexicon.lemmas(word.text)}
+    """The lemmas of their words, in every spelling."""
+    lemmas = {lemma for text in texts for word in lexicon.split(text) for lemma in lexicon.lemmas(word.text)}
+    return {spelling for lemma in lemmas for spelling in lexicon.spellings(lemma)}
 
 
 def _use(word: Word, lexicon: Lexicon, spoken: bool) -> Use | None:

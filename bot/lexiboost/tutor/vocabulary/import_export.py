@@ -20,6 +20,7 @@ from lexiboost.tutor.vocabulary.files import (
     write_csv,
 )
 from lexiboost.tutor.vocabulary.words import MAX_WORDS
+from lexiboost_lexicon import lexicon_for
 from lexiboost_storage import Store
 from lexiboost_storage.words import STATUSES, LastImport, Record, Status
 
@@ -77,7 +78,7 @@ class ImportExport:
                 reading = await run_in_subprocess(read_vocabulary, data, learner.language, status, column)
             for _ in range(_ATTEMPTS):
                 snapshot = await self._store.words.snapshot(learner.id, learner.language)
-                report, before = await asyncio.to_thread(_merge, reading, snapshot.records)
+                report, before = await asyncio.to_thread(_merge, reading, snapshot.records, learner.language)
                 if len(snapshot.records) > MAX_WORDS:
                     raise TutorError(f"That is too many words. Your list can hold {MAX_WORDS:,}. I added nothing.")
                 if not report.id or await self._store.words.replace(
@@ -122,14 +123,23 @@ class ImportExport:
         return exported
 
 
-def _merge(reading: ParsedFile, records: dict[str, Record]) -> tuple[ImportReport, dict[str, Record | None]]:
+def _merge(
+    reading: ParsedFile, records: dict[str, Record], language: str
+) -> tuple[ImportReport, dict[str, Record | None]]:
     """Put the file's words into `records`, and return what each was before."""
     now = int(time.time())
     imported = {status: Record(status, "import", now) for status in STATUSES}
     added: dict[Status, list[str]] = {}
     skipped = {reason: list(words) for reason, words in reading.skipped.items()}
     before: dict[str, Record | None] = {}
-    for word, status in reading.words.items():
+    spellings = lexicon_for(language).spellings
+    # A word that is on the list in another spelling keeps that entry.
+    entries = {
+        entry: status
+        for word, status in reading.words.items()
+        for entry in [spelling for spelling in spellings(word) if spelling in records] or [word]
+    }
+    for word, status in entries.items():
         old = records.get(word)
         if old and old.status == status:
             skipped.setdefault(Skip.ALREADY_THERE, []).append(word)

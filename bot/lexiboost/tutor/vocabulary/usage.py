@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.vocabulary.evidence import Span, Use, asked_about, lemmas_of, used_words
@@ -42,10 +42,12 @@ class UsageTracker:
         if learner.borrowed_vocabulary or lexicon.is_name(word):
             return
         lemma = lexicon.lemma(word)
-        records = await self._store.words.records(learner.id, learner.language, [word, lemma])
+        spellings = lexicon.spellings(word)
+        records = await self._store.words.records(learner.id, learner.language, [*spellings, *lexicon.spellings(lemma)])
         if not any(record.set_by_learner for record in records.values()):
-            await self._store.uses.start_again(learner.id, learner.language, [lemma])
-            await self._store.words.put(learner.id, learner.language, [word], "learning", "question")
+            await self._store.uses.start_again(learner.id, learner.language, lexicon.spellings(lemma))
+            entries = [spelling for spelling in spellings if spelling in records] or [word]
+            await self._store.words.put(learner.id, learner.language, entries, "learning", "question")
 
     async def wrote(
         self,
@@ -85,6 +87,10 @@ class UsageTracker:
     async def _make_known(self, learner: Learner, uses: Sequence[Use]) -> list[str]:
         vocabulary = await self._words.vocabulary(learner)
         uses = [use for use in uses if not vocabulary.knows(use.form) or not vocabulary.knows(use.lemma)]
+        uses = [
+            replace(use, form=vocabulary.entries_for(use.form)[0], lemma=vocabulary.entries_for(use.lemma)[0])
+            for use in uses
+        ]
         spellings = sorted({spelling for use in uses for spelling in (use.form, use.lemma)})
         records = await self._store.words.records(learner.id, learner.language, spellings)
         theirs = {word for word, record in records.items() if record.set_by_learner}

@@ -70,7 +70,9 @@ class Words:
         if sum((await self._words.counts(learner.id, learner.language)).values()) >= MAX_WORDS:
             raise TutorError(f"Your list is full: it has {MAX_WORDS:,} words.")
         change = await _read_entries(typed, learner.language)
-        await self._words.put(learner.id, learner.language, change.words, status)
+        vocabulary = await self.vocabulary(learner)
+        entries = [entry for word in change.words for entry in vocabulary.entries_for(word)]
+        await self._words.put(learner.id, learner.language, entries, status)
         return change
 
     async def remove(self, learner: Learner, typed: str) -> Change:
@@ -82,10 +84,11 @@ class Words:
         # An imported entry need not be in the dictionary.
         odd = [entry for entry in change.skipped if lexicon.normalise(entry) in listed]
         words = [*change.words, *map(lexicon.normalise, odd)]
-        after = replace(before, known=before.known - {*words}, learning=before.learning - {*words})
-        covered = {word for word in words if after.knows(word) or word in before.unknown}
+        entries = {entry for word in words for entry in before.entries_for(word)}
+        after = replace(before, known=before.known - entries, learning=before.learning - entries)
+        covered = {entry for entry in entries if after.knows(entry) or entry in before.unknown}
         await self._words.put(learner.id, learner.language, covered, "unknown")
-        await self._words.put(learner.id, learner.language, {*words} - covered, None)
+        await self._words.put(learner.id, learner.language, entries - covered, None)
         return Change(words, {entry: better for entry, better in change.skipped.items() if entry not in odd})
 
     async def page(self, learner: Learner, status: Status, number: int = 0) -> Page:
@@ -149,7 +152,8 @@ async def _read_entries(typed: str, language: str) -> Change:
     change = Change()
     for entry in entries:
         try:
-            if (word := await read_entry(entry, language)) not in change.words:
+            word = await read_entry(entry, language)
+            if set(lexicon_for(language).spellings(word)).isdisjoint(change.words):
                 change.words.append(word)
         except TutorError as error:
             change.skipped[entry] = error.suggestions if isinstance(error, Misspelt) else []
