@@ -8,6 +8,8 @@ import sys
 import time
 from contextlib import contextmanager
 
+import psutil
+
 from lexiboost_jobs.queue import JobQueue
 
 LEXIBOOST = [sys.executable, "-m", "lexiboost"]
@@ -48,10 +50,14 @@ async def eventually(check, seconds=120):
     raise AssertionError(f"{check} never came true")
 
 
-def lexiboost(*arguments, typed="", status=0):
-    """Run the command to its end."""
+def have_ended(processes):
+    return all(not process.is_running() or process.status() == psutil.STATUS_ZOMBIE for process in processes)
+
+
+def lexiboost(*arguments, typed="", status=0, under=()):
+    """Run the command to its end. `under` is a command that runs it, as `nohup` would."""
     result = subprocess.run(
-        [*LEXIBOOST, *map(str, arguments)], input=typed, capture_output=True, text=True, check=False
+        [*under, *LEXIBOOST, *map(str, arguments)], input=typed, capture_output=True, text=True, check=False
     )
     assert result.returncode == status, result.stderr
     assert "Traceback" not in result.stderr

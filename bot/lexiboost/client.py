@@ -10,7 +10,7 @@ from discord.ext import commands
 
 from lexiboost.errors import SetupError
 from lexiboost.hosting.host import host_tutor
-from lexiboost.hosting.tasks import in_background, stop_signal
+from lexiboost.hosting.tasks import owned_task, stop_signal
 from lexiboost.settings import Settings
 from lexiboost.tutor import Tutor
 
@@ -46,7 +46,7 @@ async def run_bot(settings: Settings) -> None:
         raise SetupError("DISCORD_TOKEN is not set: put your bot's token in that variable, or in a .env file.")
     token = settings.discord_token.get_secret_value().strip()
     stop = stop_signal()
-    async with in_background(_serve(settings, token)) as serving:
+    async with owned_task(_serve(settings, token)) as serving:
         serving.add_done_callback(lambda _: stop.set())
         await stop.wait()
     if not serving.cancelled():

@@ -23,6 +23,9 @@ from lexiboost_jobs.base import Device, Kind
 from lexiboost_jobs.tts import voice_name
 from lexiboost_lexicon import LEVELS, supported_languages
 
+WORKER_SETTINGS = ("text_model", "speech_model", "speech_weights", "device")
+"""What a worker reads, beside the queue's address. Whatever starts one must pass these on."""
+
 
 def _split(value: Any) -> Any:
     """Lists are typed with commas, semicolons or spaces; "none" is the empty one."""
@@ -33,7 +36,7 @@ def _split(value: Any) -> Any:
 
 Item = TypeVar("Item")
 Several = Annotated[tuple[Item, ...], NoDecode, BeforeValidator(_split)]
-Place = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
+AbsolutePath = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
 
 
 class Settings(BaseSettings):
@@ -56,8 +59,8 @@ class Settings(BaseSettings):
     sentence_bank: bool = True
     chat_days: PositiveFloat = 7
 
-    data_dir: Place = Field(default_factory=lambda: user_data_path("lexiboost") / "data")
-    key_file: Place = Field(default_factory=lambda: user_config_path("lexiboost") / "chat.key")
+    data_dir: AbsolutePath = Field(default_factory=lambda: user_data_path("lexiboost") / "data")
+    key_file: AbsolutePath = Field(default_factory=lambda: user_config_path("lexiboost") / "chat.key")
     redis_url: SecretStr | None = None
     queue_url: SecretStr | None = None
 
@@ -65,7 +68,7 @@ class Settings(BaseSettings):
     text_model: str = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
     speech_model: str = "openai/whisper-small"
     voices: Annotated[tuple[str, ...], NoDecode] = ("en_US-ljspeech-medium",)
-    speech_weights: Place | None = None
+    speech_weights: AbsolutePath | None = None
     device: Device = "auto"
 
     requests_per_minute: PositiveInt = 30
@@ -112,6 +115,8 @@ class Settings(BaseSettings):
 def load_settings() -> Settings:
     try:
         return Settings()
+    except (OSError, UnicodeError):
+        raise SetupError("I cannot read the .env file: it must be UTF-8 text that this user may read.") from None
     except ValidationError as error:
         first = error.errors()[0]
         reason = first["msg"].removeprefix("Value error, ")

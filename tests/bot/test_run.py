@@ -10,7 +10,7 @@ import pytest
 from lexiboost.hosting.runtime import open_queue, open_store
 from lexiboost.settings import Settings
 from tests.bot.loopback_discord import TOKEN, LoopbackDiscord
-from tests.processes import eventually
+from tests.processes import eventually, have_ended
 
 
 @pytest.fixture
@@ -40,10 +40,6 @@ async def run(loopback):
 def workers_of(bot, kind):
     children = psutil.Process(bot.pid).children()
     return [child for child in children if child.status() != psutil.STATUS_ZOMBIE and kind in child.cmdline()]
-
-
-def have_ended(processes):
-    return all(not process.is_running() or process.status() == psutil.STATUS_ZOMBIE for process in processes)
 
 
 @pytest.mark.parametrize(("token", "says"), [("", "DISCORD_TOKEN is not set"), ("bad-token", "Discord refused")])
@@ -98,6 +94,16 @@ async def test_workers_end_with_a_killed_bot_and_the_next_run_takes_over(run):
     assert bot.returncode == 0
     assert len(servers) == 2
     await eventually(lambda: have_ended(servers), 10)
+
+
+async def test_a_hangup_stops_the_bot_and_its_servers(run):
+    bot = await run(DISCORD_TOKEN=TOKEN, LEXIBOOST_WORKERS="none")
+    await bot.stdout.readline()
+    servers = psutil.Process(bot.pid).children()
+    bot.send_signal(signal.SIGHUP)
+    await bot.communicate()
+    assert (bot.returncode, len(servers)) == (0, 2)
+    assert have_ended(servers)
 
 
 async def test_a_dm_that_a_killed_bot_accepted_is_answered_once_by_the_next(run, loopback, text_worker, queue_url):

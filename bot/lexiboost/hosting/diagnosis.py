@@ -13,19 +13,23 @@ from typing import Literal, get_args
 from dotenv import dotenv_values
 from huggingface_hub import file_exists, try_to_load_from_cache
 from redis.asyncio import Redis
-from redis.exceptions import ResponseError
+from redis.exceptions import RedisError, ResponseError
 
 from lexiboost.errors import SetupError
-from lexiboost.hosting.redis_program import OLDEST_VERSION, choose_program
+from lexiboost.hosting.data_folder import DAMAGED_PREFIX, require_room
+from lexiboost.hosting.embedded_redis import Role
+from lexiboost.hosting.redis_program import OLDEST_VERSION, program_for_data
 from lexiboost.hosting.runtime import open_queue, open_store
-from lexiboost.hosting.servers import outside_url
+from lexiboost.hosting.servers import outside_url, server_name
 from lexiboost.settings import Settings
 from lexiboost_inference.models import cache_folder
 from lexiboost_jobs.base import Kind
 
 GB = 10**9
 MEMORY_GB = 8
+"""The default models take about 6, and the system needs some too."""
 DISK_GB = 8
+"""For the default models' downloads and their converted copies."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,16 +42,29 @@ async def diagnose(settings: Settings) -> AsyncIterator[Finding]:
     yield _token(settings)
     for finding in _unknown_variables():
         yield finding
-    for check in (_data, _queue):
-        try:
-            async for finding in check(settings):
-                yield finding
-        except SetupError as error:
-            yield Finding("fault", str(error))
+    async for finding in _servers(settings):
+        yield finding
     yield _model(settings.text_model, "LEXIBOOST_TEXT_MODEL")
     yield _model(settings.speech_model, "LEXIBOOST_SPEECH_MODEL")
-    for finding in _machine(settings):
+    for check in (_speech_weights, _machine):
+        for finding in check(settings):
+            yield finding
+    for finding in _cache():
         yield finding
+
+
+async def _servers(settings: Settings) -> AsyncIterator[Finding]:
+    last_fault = None
+    for role in get_args(Role):
+        try:
+            async for finding in (_data if role == "data" else _queue)(settings):
+                yield finding
+        except RedisError as error:
+            yield Finding("fault", f"I cannot use {server_name(settings, role)}: {error}")
+        except SetupError as error:
+            # Both embedded servers share a folder, and so its faults.
+            if str(error) != last_fault:
+                yield Finding("fault", last_fault := str(error))
 
 
 def _token(settings: Settings) -> Finding:
@@ -71,7 +88,10 @@ def _unknown_variables() -> Iterator[Finding]:
 async def _data(settings: Settings) -> AsyncIterator[Finding]:
     async with open_store(settings):
         if not (url := outside_url(settings, "data")):
-            yield Finding("ok", f"Learners' data is in {settings.data_dir}, on {choose_program(settings.data_dir)}.")
+            require_room(settings.data_dir)  # A server that is running already has not been checked.
+            yield Finding("ok", f"Learners' data is in {settings.data_dir}, on {program_for_data(settings.data_dir)}.")
+            for folder in sorted(settings.data_dir.glob(f"{DAMAGED_PREFIX}*")):
+                yield Finding("note", f"{folder} holds damaged data that /forget cannot reach: delete it when you can.")
             return
     yield Finding("ok", "The Redis at LEXIBOOST_REDIS_URL answers.")
     version, config = await _describe(url)
@@ -89,8 +109,8 @@ async def _queue(settings: Settings) -> AsyncIterator[Finding]:
         if config.get("appendonly") == "yes" or config.get("save"):
             yield Finding(
                 "fault",
-                "The queue's Redis writes to disk, so messages and audio land there: point LEXIBOOST_QUEUE_URL at a "
-                'server with `appendonly no` and `save ""`.',
+                "The queue's Redis writes to disk, so messages and audio land there: unset LEXIBOOST_QUEUE_URL, or "
+                'point it at a server with `appendonly no` and `save ""`.',
             )
         for kind in get_args(Kind):
             if workers := await queue.workers(kind):
@@ -126,6 +146,18 @@ def _model(model: str, variable: str) -> Finding:
     return Finding("fault", f"{model} is no folder here and no model on Hugging Face: check {variable}.")
 
 
+def _speech_weights(settings: Settings) -> Iterator[Finding]:
+    if settings.speech_weights and "speech" in settings.workers:
+        from lexiboost_inference.asr.weights import Origin
+
+        try:
+            Origin.of(settings.speech_weights).check(settings.speech_model)
+        except ValueError as error:
+            yield Finding("fault", f"LEXIBOOST_SPEECH_WEIGHTS is wrong: {error}")
+        else:
+            yield Finding("ok", f"{settings.speech_weights} holds weights for {settings.speech_model}.")
+
+
 def _machine(settings: Settings) -> Iterator[Finding]:
     import torch
 
@@ -139,8 +171,16 @@ def _machine(settings: Settings) -> Iterator[Finding]:
     if memory < MEMORY_GB:
         advice = "set LEXIBOOST_TEXT_MODEL=HuggingFaceTB/SmolLM2-360M-Instruct"
         yield Finding("note", f"This machine has {memory:.0f} GB of memory. If a worker is killed, {advice}.")
-    free = (
-        shutil.disk_usage(next(path for path in [cache_folder(), *cache_folder().parents] if path.exists())).free / GB
-    )
-    if free < DISK_GB:
-        yield Finding("note", f"Only {free:.0f} GB of disk is free for {cache_folder()}; a first run needs {DISK_GB}.")
+
+
+def _cache() -> Iterator[Finding]:
+    cache = cache_folder()
+    nearest = next(path for path in [cache, *cache.parents] if os.access(path, os.F_OK))
+    if not os.access(nearest, os.W_OK):
+        advice = "Make it writable, or set XDG_CACHE_HOME."
+        if any(cache.glob("models/*")):
+            yield Finding("note", f"{cache} is read-only, so a new or damaged model cannot be converted. {advice}")
+        else:
+            yield Finding("fault", f"{cache} is read-only and holds no converted model. {advice}")
+    elif (free := shutil.disk_usage(nearest).free / GB) < DISK_GB:
+        yield Finding("note", f"Only {free:.0f} GB of disk is free for {cache}; a first run needs {DISK_GB}.")

@@ -6,10 +6,10 @@ from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from filelock import FileLock, Timeout
 
 from lexiboost.errors import SetupError
-from lexiboost.hosting.embedded_redis import make_data_dir
+from lexiboost.hosting.data_folder import explaining_write_errors, make_data_dir
 from lexiboost.hosting.monitoring import serve_metrics
 from lexiboost.hosting.runtime import open_tutor
-from lexiboost.hosting.tasks import in_background
+from lexiboost.hosting.tasks import in_background, restarting
 from lexiboost.settings import Settings
 from lexiboost.tutor import Tutor
 
@@ -19,7 +19,7 @@ async def host_tutor(settings: Settings) -> AsyncIterator[Tutor]:
     async with AsyncExitStack() as stack:
         stack.enter_context(only_bot(settings))
         tutor = await stack.enter_async_context(open_tutor(settings, run=settings.workers))
-        await stack.enter_async_context(in_background(tutor.prefetcher.keep_prefetching()))
+        await stack.enter_async_context(in_background(restarting(tutor.prefetcher.keep_prefetching)))
         if settings.metrics_port:
             await stack.enter_async_context(serve_metrics(tutor, settings.metrics_host, settings.metrics_port))
         yield tutor
@@ -32,11 +32,12 @@ def only_bot(settings: Settings) -> Iterator[None]:
         yield
         return
     make_data_dir(settings.data_dir)
-    try:
-        held = FileLock(settings.data_dir / "bot.lock").acquire(blocking=False)
-    except Timeout:
-        raise SetupError(
-            f"Lexiboost is already running on {settings.data_dir}: stop it, or set another LEXIBOOST_DATA_DIR."
-        ) from None
+    with explaining_write_errors(settings.data_dir):
+        try:
+            held = FileLock(settings.data_dir / "bot.lock").acquire(blocking=False)
+        except Timeout:
+            raise SetupError(
+                f"Lexiboost is already running on {settings.data_dir}: stop it, or set another LEXIBOOST_DATA_DIR."
+            ) from None
     with held:
         yield

@@ -8,9 +8,9 @@ from datetime import timedelta
 from redis.exceptions import RedisError
 
 from lexiboost.errors import SetupError
-from lexiboost.hosting.servers import redis_url
+from lexiboost.hosting.servers import redis_url, server_name
 from lexiboost.hosting.supervisor import Supervisor
-from lexiboost.hosting.tasks import in_background
+from lexiboost.hosting.tasks import in_background, restarting
 from lexiboost.settings import Settings
 from lexiboost.tutor import Tutor
 from lexiboost_jobs.base import Kind
@@ -32,7 +32,8 @@ async def open_tutor(
         store = await stack.enter_async_context(open_store(settings))
         queue, queue_url = await stack.enter_async_context(open_queue(settings))
         for kind in run:
-            await stack.enter_async_context(in_background(Supervisor(settings, kind, queue, queue_url).keep_running()))
+            supervisor = Supervisor(settings, kind, queue, queue_url)
+            await stack.enter_async_context(in_background(restarting(supervisor.keep_running)))
         tutor = Tutor(settings, store, queue)
         word_lists = asyncio.get_running_loop().run_in_executor(None, tutor.load_word_lists)
         for kind in need:
@@ -58,7 +59,7 @@ async def open_store(settings: Settings) -> AsyncIterator[Store]:
         try:
             store = await stack.enter_async_context(Store.open(url, cipher, timedelta(days=settings.chat_days)))
         except RedisError as error:
-            raise SetupError(f"I cannot use the Redis at LEXIBOOST_REDIS_URL: {error}") from None
+            raise SetupError(f"I cannot use {server_name(settings, 'data')}: {error}") from None
         except NewerFormat as error:
             raise SetupError(str(error)) from None
         yield store
@@ -73,5 +74,5 @@ async def open_queue(settings: Settings) -> AsyncIterator[tuple[JobQueue, str]]:
         try:
             await queue.workers("text")
         except RedisError as error:
-            raise SetupError(f"I cannot use the Redis at LEXIBOOST_QUEUE_URL: {error}") from None
+            raise SetupError(f"I cannot use {server_name(settings, 'queue')}: {error}") from None
         yield queue, url
