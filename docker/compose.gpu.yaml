@@ -4,7 +4,7 @@ x-gpu: &gpu
     args:
       TORCH_BACKEND: cu132
   environment:
-    LEXIBOOST_DEVICE: cuda
+    LEXIBOOST_DEVICE: ${LEXIBOOST_DEVICE:-cuda}
   deploy:
     resources:
       reservations:

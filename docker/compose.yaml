@@ -10,13 +10,18 @@ x-lexiboost: &lexiboost
 x-worker: &worker
   <<: *lexiboost
   # Workers get neither the token nor a way to the learners' data.
-  environment:
+  environment: &worker-settings
     LEXIBOOST_QUEUE_URL: &queue-url redis://:${QUEUE_PASSWORD:?set it in docker/.env}@queue
     LEXIBOOST_TEXT_MODEL: ${LEXIBOOST_TEXT_MODEL:-}
     LEXIBOOST_SPEECH_MODEL: ${LEXIBOOST_SPEECH_MODEL:-}
+    LEXIBOOST_DEVICE: ${LEXIBOOST_DEVICE:-}
     HF_TOKEN: ${HF_TOKEN:-}
+    HF_HUB_OFFLINE: ${HF_HUB_OFFLINE:-0}
   networks: [queue, outside]
-  volumes: ["cache:/home/lexiboost/.cache"]
+  volumes:
+    - &cache cache:/home/lexiboost/.cache
+    # So that a setting can name a model of your own as models/NAME.
+    - &models ./models:/home/lexiboost/models:ro
   stop_grace_period: 2m
   depends_on:
     queue: { condition: service_healthy }
@@ -31,6 +36,8 @@ x-redis: &redis
 services:
   data:
     <<: *redis
+    # A server that is killed during a rewrite leaves a copy of the data, which /forget would never reach.
+    entrypoint: [sh, -c, 'rm -f temp-* appendonlydir/temp-* && exec docker-entrypoint.sh "$$@"', sh]
     command: [valkey-server, --requirepass, "${DATA_PASSWORD:-}", --appendonly, "yes", --appendfsync, always, --save, ""]
     environment:
       REDISCLI_AUTH: ${DATA_PASSWORD:?set it in docker/.env}
@@ -56,7 +63,7 @@ services:
       LEXIBOOST_WORKERS: none
       LEXIBOOST_METRICS_PORT: "9464"
     networks: [data, queue, outside]
-    volumes: ["key:/home/lexiboost/.config", "cache:/home/lexiboost/.cache"]
+    volumes: ["key:/home/lexiboost/.config", *cache, *models]
     healthcheck:
       test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:9464/health')"]
       start_period: 20m
@@ -71,6 +78,17 @@ services:
   speech:
     <<: *worker
     command: [worker, speech]
+    environment:
+      <<: *worker-settings
+      # In .env the setting names a file on the host, which is mounted here.
+      LEXIBOOST_SPEECH_WEIGHTS: ${LEXIBOOST_SPEECH_WEIGHTS:+/speech-weights.safetensors}
+    volumes:
+      - *cache
+      - *models
+      - type: bind
+        source: ${LEXIBOOST_SPEECH_WEIGHTS:-/dev/null}
+        target: /speech-weights.safetensors
+        read_only: true
 
 networks:
   data: { internal: true }
