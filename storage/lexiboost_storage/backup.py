@@ -2,12 +2,13 @@
 
 import gzip
 import json
+import os
 import time
 import zlib
 from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, BinaryIO, Literal
 
 from pydantic import BaseModel
 from redis.asyncio import Redis
@@ -38,14 +39,15 @@ class Backup:
     async def save(self, file: Path) -> int:
         """Each learner is read in one step, so the bot may be running. Returns the number of keys."""
         draft = file.with_name(f"{file.name}.unfinished")
-        draft.touch(0o600)
-        count = 0
-        with gzip.open(draft, "wt", encoding="utf-8") as lines:
-            for _, names in groupby(await self._keys(), key=lambda name: name.split(":")[:3]):
-                for record in await read_records(self._redis, list(names)):
-                    print(json.dumps(record.model_dump()), file=lines)
-                    count += 1
-        draft.replace(file)
+        try:
+            draft.touch(0o600)
+            with draft.open("wb") as stream:
+                count = await self._write_records(stream)
+                stream.flush()
+                os.fsync(stream.fileno())  # A power cut must not leave an empty file in place of the last backup.
+            draft.replace(file)
+        finally:
+            draft.unlink(missing_ok=True)
         return count
 
     async def restore(self, file: Path) -> int:
@@ -58,6 +60,15 @@ class Backup:
         await changes.execute()
         await rewrite_files(self._redis)
         return len(records)
+
+    async def _write_records(self, stream: BinaryIO) -> int:
+        count = 0
+        with gzip.open(stream, "wt", encoding="utf-8") as lines:
+            for _, names in groupby(await self._keys(), key=lambda name: name.split(":")[:3]):
+                for record in await read_records(self._redis, list(names)):
+                    print(json.dumps(record.model_dump()), file=lines)
+                    count += 1
+        return count
 
     async def _keys(self) -> list[str]:
         return sorted({name async for name in self._redis.scan_iter(f"{key()}:*", count=5000)})
@@ -99,7 +110,7 @@ def _read_file(file: Path) -> list[KeyRecord]:
         with gzip.open(file, "rt", encoding="utf-8") as lines:
             records = [KeyRecord.model_validate_json(line) for line in lines]
         version = int({record.key: record.value for record in records}[key("format")])
-    except (gzip.BadGzipFile, zlib.error, EOFError, ValueError, KeyError):
+    except (gzip.BadGzipFile, zlib.error, EOFError, ValueError, KeyError, TypeError):
         raise BadBackup(f"{file} is not a whole Lexiboost backup.") from None
     if version > FORMAT_VERSION:
         raise BadBackup(f"{file} comes from a newer Lexiboost. Upgrade to restore it.")

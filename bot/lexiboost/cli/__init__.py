@@ -1,5 +1,6 @@
 """The `lexiboost` command. Each command imports what it needs when it runs, so that `--help` is instant."""
 
+import io
 import sys
 
 import typer
@@ -7,7 +8,8 @@ import typer
 from lexiboost.cli import chat, doctor, example, host, practice, profile, review, train, transcribe, vocab
 from lexiboost.errors import SetupError
 
-LEARNING, HOSTING = "Learning", "Hosting"
+LEARNING = "Learning"
+HOSTING = "Hosting"
 
 app = typer.Typer(
     help="Talks to language learners in words they know.",
@@ -37,6 +39,8 @@ for hosting in (host.run, host.worker, doctor.doctor, host.backup, host.restore,
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # For characters that the terminal lacks.
     try:
         app(prog_name="lexiboost")
     except SetupError as error:

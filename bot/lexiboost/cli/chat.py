@@ -21,6 +21,8 @@ def chat(
     """Have a conversation: each line of standard input is a turn. It is erased when you leave."""
 
     async def command(terminal: Terminal) -> None:
+        from lexiboost.hosting.tasks import uninterrupted
+
         await terminal.borrow_vocabulary(level, top, words)
         learner = replace(terminal.learner, chat_slot=secrets.token_hex(8))
         if stretch is not None:
@@ -37,6 +39,6 @@ def chat(
                         reply = await terminal.tutor.chat.reply(learner, line)
                         terminal.show(styled(reply), reply=reply.text, unknown=reply.unknown)
         finally:
-            await terminal.tutor.chat.reset(learner)
+            await uninterrupted(terminal.tutor.chat.reset(learner))
 
     in_terminal(command, need=["text"], as_json=as_json)

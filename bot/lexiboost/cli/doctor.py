@@ -12,9 +12,8 @@ COLOURS = {"ok": "green", "note": "yellow", "fault": "bold red"}
 
 def doctor() -> None:
     """Say what is wrong with this set-up, and how to mend it."""
-    import asyncio
-
     from lexiboost.hosting.diagnosis import diagnose
+    from lexiboost.hosting.tasks import run_command
     from lexiboost.settings import load_settings
 
     async def report() -> bool:
@@ -25,4 +24,4 @@ def doctor() -> None:
         return has_fault
 
     start_logging(logging.ERROR)
-    raise typer.Exit(int(asyncio.run(report())))
+    raise typer.Exit(int(run_command(report())))

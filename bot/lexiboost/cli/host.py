@@ -7,7 +7,8 @@ from typing import Annotated, Literal
 import typer
 
 from lexiboost.cli.terminal import Terminal, in_terminal, screen, start_logging
-from lexiboost.errors import SetupError
+
+log = logging.getLogger(__name__)
 
 
 def run() -> None:
@@ -33,7 +34,10 @@ def worker(
     if attached:
         end_with_parent()
     start_logging(logging.WARNING if quiet else logging.INFO)
-    run_worker(load_settings(), kind)
+    settings = load_settings()
+    if settings.redis_url and not settings.queue_url:
+        log.warning("LEXIBOOST_QUEUE_URL is not set, so this worker serves only a bot on this machine and data folder")
+    run_worker(settings, kind)
 
 
 def backup(file: Annotated[Path, typer.Argument(dir_okay=False)]) -> None:
@@ -51,17 +55,15 @@ def restore(
     replace: Annotated[bool, typer.Option("--replace", help="Erase what is stored now.")] = False,
 ) -> None:
     """Bring back a backup. Stop the bot first."""
+    from lexiboost.hosting.restoring import restore_backup
+    from lexiboost.hosting.tasks import run_command
+    from lexiboost.settings import load_settings
 
-    async def command(terminal: Terminal) -> None:
-        from lexiboost.hosting.host import only_bot
-        from lexiboost_storage.backup import BadBackup
-
-        with only_bot(terminal.tutor.settings):
-            if not replace and not await terminal.tutor.store.backup.is_empty():
-                raise SetupError("The store holds data, which a restore would erase: add --replace if you mean that.")
-            try:
-                screen.print(f"Restored {await terminal.tutor.store.backup.restore(file):,} keys.")
-            except BadBackup as error:
-                raise SetupError(str(error)) from None
-
-    in_terminal(command)
+    start_logging(logging.ERROR)
+    restored = run_command(restore_backup(load_settings(), file, replace=replace))
+    screen.print(f"Restored {restored.keys:,} keys.")
+    if restored.damaged_files:
+        screen.print(
+            f"The files that could not be opened are now in {restored.damaged_files}. "
+            "They hold learners' data that /forget cannot reach, so delete them when you no longer need them."
+        )

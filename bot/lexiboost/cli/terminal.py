@@ -8,12 +8,12 @@ import logging
 import sys
 import threading
 import time
-from collections.abc import Awaitable, Callable, Collection, Iterator
+from collections.abc import Awaitable, Callable, Collection, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 from rich.console import Console
@@ -60,15 +60,14 @@ class Terminal:
             raise
         except Exception as error:
             self.failed = True
-            own_file = isinstance(error, OSError) and error.filename
-            reason = f"{error.strerror}." if isinstance(error, OSError) and own_file else explain_error(error)
+            reason = f"{error.strerror}." if isinstance(error, OSError) and error.strerror else explain_error(error)
             asides.print(f"{subject}: {reason}" if subject else reason)
 
     def show(self, pretty: Text | str, **fields: Any) -> None:
         """The result of the present attempt."""
         if self.as_json:
             seconds = round(time.perf_counter() - self._asked, 4)
-            print(json.dumps(fields | {"seconds": seconds}, ensure_ascii=False), flush=True)
+            print(json_line(fields | {"seconds": seconds}), flush=True)
         else:
             screen.print(pretty)
 
@@ -88,6 +87,23 @@ class Terminal:
         lists = (frozenset(word for word in listed if listed[word] == status) for status in STATUSES)
         vocabulary = Vocabulary(self.learner.language, size, *lists)
         self.learner = replace(self.learner, top=size, borrowed_vocabulary=vocabulary)
+
+
+def json_line(fields: Mapping[str, Any]) -> str:
+    """JSON must be UTF-8, so on any other terminal it keeps to the ASCII that both share."""
+    return json.dumps(fields, ensure_ascii=sys.stdout.encoding.lower() != "utf-8")
+
+
+def write_file(file: Path, content: bytes, mode: Literal["wb", "xb"] = "wb") -> None:
+    """If the content does not fit, no part of it stays behind to pass for the whole."""
+    stream = file.open(mode)
+    try:
+        with stream:
+            stream.write(content)
+    except OSError:
+        if file.is_file():
+            file.unlink()
+        raise
 
 
 def read_file(file: Path) -> bytes:
@@ -110,9 +126,8 @@ def in_terminal(
 
     It waits for the workers in `need`. With None, it does not even open the queue.
     """
-    import asyncio
-
     from lexiboost.hosting.runtime import open_tutor, open_tutor_without_queue
+    from lexiboost.hosting.tasks import run_command
     from lexiboost.settings import load_settings
     from lexiboost.tutor.session import TERMINAL_LEARNER
 
@@ -125,7 +140,7 @@ def in_terminal(
             return terminal.failed
 
     start_logging(logging.ERROR)
-    raise typer.Exit(int(asyncio.run(run())))
+    raise typer.Exit(int(run_command(run())))
 
 
 def start_logging(level: int) -> None:
@@ -152,8 +167,15 @@ async def read_line() -> str | None:
         asides.print("> ", end="", style="bold")
     line: Future[bytes] = Future()
     line.set_running_or_notify_cancel()
-    # A daemon thread on the unbuffered stream, so that Ctrl-C need not wait for a line.
     stdin = io.FileIO(sys.stdin.fileno(), closefd=False)
-    threading.Thread(target=lambda: line.set_result(stdin.readline()), daemon=True).start()
+
+    def read() -> None:
+        try:
+            line.set_result(stdin.readline())
+        except OSError:  # The terminal has been closed.
+            line.set_result(b"")
+
+    # A daemon thread on the unbuffered stream, so that Ctrl-C need not wait for a line.
+    threading.Thread(target=read, daemon=True).start()
     typed = await asyncio.wrap_future(line)
     return typed.decode("utf-8-sig", errors="replace").strip() if typed else None

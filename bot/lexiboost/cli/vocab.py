@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import json
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lexiboost.cli.terminal import AsJson, Terminal, asides, in_terminal, read_file
+from lexiboost.cli.terminal import AsJson, Terminal, asides, in_terminal, json_line, read_file, write_file
 
 if TYPE_CHECKING:
     from lexiboost.tutor.vocabulary.import_export import ExportFormat
@@ -62,7 +61,7 @@ def list_words(
         lists = {"unknown": stored["unknown"]} if unknown else {}
         if used:
             lists["used"] = await store.uses.page(*whose, 0, await store.uses.count(*whose))
-        line = json.JSONEncoder(ensure_ascii=False).encode if as_json else lambda fields: "\t".join(fields.values())
+        line = json_line if as_json else lambda fields: "\t".join(fields.values())
         for status, words in (lists or {"known": stored["known"], "learning": stored["learning"]}).items():
             sys.stdout.write("".join(line({"word": word, "status": status}) + "\n" for word in words))
 
@@ -122,10 +121,10 @@ def export(
     async def command(terminal: Terminal) -> None:
         status: Status | None = None if known is None else "known" if known else "learning"
         kind: ExportFormat = "csv" if file.suffix.lower() == ".csv" else "anki"
-        exported = await terminal.tutor.import_export.export(terminal.learner, kind, status)
-        with file.open("xb") as stream:
-            stream.write(exported.data)
-        terminal.show(f"Words saved in {file}: {exported.words:,}", file=str(file), words=exported.words)
+        with terminal.attempt(str(file)):
+            exported = await terminal.tutor.import_export.export(terminal.learner, kind, status)
+            write_file(file, exported.data, "xb")
+            terminal.show(f"Words saved in {file}: {exported.words:,}", file=str(file), words=exported.words)
 
     in_terminal(command, as_json=as_json)
 

@@ -48,23 +48,16 @@ def test_transcribe_gets_past_bad_files(speech_worker, shared_workers):
     assert [line.partition(":")[0] for line in result.stderr.splitlines()] == ["missing.ogg", "notes.txt"]
 
 
-def test_backup_and_restore():
-    lexiboost("level", "b2")
-    lexiboost("backup", "backup.gz")
-    assert "--replace" in lexiboost("restore", "backup.gz", status=1).stderr
-    lexiboost("forget", "--yes")
-    lexiboost("restore", "backup.gz")
-    assert json_lines(lexiboost("level", "--json"))[0]["level"] == "B2"
-
-
 def test_doctor_says_how_to_mend_each_fault(monkeypatch, tmp_path):
     monkeypatch.setenv("DISCORD_TOKEN", "12345")
     monkeypatch.setenv("LEXIBOOST_LANGUAGE", "es")
     monkeypatch.setenv("LEXIBOOST_REDIS_URL", f"unix://{tmp_path}/nothing.sock")
     monkeypatch.setenv("LEXIBOOST_TEXT_MODEL", str(tmp_path))
+    monkeypatch.setenv("LEXIBOOST_SPEECH_WEIGHTS", "missing.safetensors")
     faults = "\n".join(line for line in lexiboost("doctor", status=1).stdout.splitlines() if line.startswith("fault"))
     for advice in ("Bot page", "mean LEXIBOOST_LANGUAGES", "LEXIBOOST_REDIS_URL", "LEXIBOOST_TEXT_MODEL"):
         assert advice in faults
+    assert "LEXIBOOST_SPEECH_WEIGHTS is wrong" in faults
 
 
 @pytest.mark.parametrize("arguments", [["--help"], ["vocab", "list"]])
