@@ -15,6 +15,7 @@ Result = TypeVar("Result")
 Search = Generator[list[Query], list[Prediction], Result]
 """Yields the queries that it wants answered, and is sent their predictions."""
 
+# Half the shortest time for which anything is cached.
 EXPIRY_CHECK_SECONDS = 30
 
 
@@ -93,11 +94,14 @@ class Scheduler:
     def _run(self) -> None:
         while not self._closed:
             self._batcher.cache.expire()
-            tasks = self._due()
-            for task in tasks:
-                task.advance()
-            if tasks := [task for task in tasks if not task.future.done()]:
-                self._step(tasks)
+            self._advance(self._due())
+
+    def _advance(self, tasks: list[_Task]) -> None:
+        """Apart from the loop, whose variables would keep the last job's text while the thread waits."""
+        for task in tasks:
+            task.advance()
+        if tasks := [task for task in tasks if not task.future.done()]:
+            self._step(tasks)
 
     def _due(self) -> list[_Task]:
         with self._changed:
