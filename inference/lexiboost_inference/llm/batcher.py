@@ -7,6 +7,7 @@ import numpy as np
 
 from lexiboost_inference.llm.cache import PrefixCache
 from lexiboost_inference.llm.engines.base import Batch, Engine, Prediction, Query
+from lexiboost_jobs.base import JobRefused
 
 
 @dataclass(slots=True)
@@ -33,6 +34,8 @@ class Batcher:
 
     def step(self, queries: Sequence[Query]) -> dict[int, Prediction]:
         """Run one pass, which favours the first queries. Returns the answers that it reached, by index."""
+        if any(len(query.tokens) > min(self._engine.positions, self._engine.slots) for query in queries):
+            raise JobRefused("That is too long for me. Please send a shorter text.")
         plan = self._plan(queries)
         try:
             predictions = self._engine.forward(_batch(plan, queries)) if plan.rows else []
@@ -57,8 +60,7 @@ class Batcher:
             # The queries fill the cache between them, so the first goes alone. The rest are read again later.
             self.cache.release()
             self.cache.hold(self.cache.find(queries[0].tokens))
-            if not self._add(plan, 0, queries[0]):
-                raise ValueError("The sequence is longer than the cache.")
+            self._add(plan, 0, queries[0])
         return plan
 
     def _add(self, plan: _Plan, index: int, query: Query) -> bool:

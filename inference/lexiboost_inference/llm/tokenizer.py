@@ -34,6 +34,10 @@ def settings_folder(model: str) -> Path:
     return converted(model, "settings-2", _save_settings)
 
 
+def model_config(model: str) -> dict[str, Any]:
+    return dict(json.loads((settings_folder(model) / "config.json").read_bytes()))
+
+
 class ChatTokenizer:
     def __init__(self, model: str) -> None:
         folder = settings_folder(model)
@@ -85,7 +89,7 @@ class ChatTokenizer:
 
     def _render(self, messages: Sequence[Message], open_turn: bool) -> str:
         try:
-            chat = [message._asdict() for message in messages]
+            chat = [{"role": role, "content": content} for role, content in messages]
             return self._template.render(messages=chat, add_generation_prompt=open_turn, enable_thinking=False)
         except TemplateError:
             if messages[0].role != "system":

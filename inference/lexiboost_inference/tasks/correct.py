@@ -11,7 +11,8 @@ from lexiboost_inference.llm.engines.base import Query, Tokens
 from lexiboost_inference.llm.model import Model
 from lexiboost_inference.llm.scheduler import Search, together
 from lexiboost_inference.tasks import prompts
-from lexiboost_inference.tasks.history import sentences
+from lexiboost_inference.tasks.pieces import pieces
+from lexiboost_jobs.base import JobRefused
 from lexiboost_jobs.text import CheckJob, Sentence
 from lexiboost_lexicon import Lexicon, Word, lexicon_for, split_words
 
@@ -19,9 +20,18 @@ from lexiboost_lexicon import Lexicon, Word, lexicon_for, split_words
 SURE = 2.5
 # The model's rewrite leaves the learner's words only for a token that is this much likelier.
 COPY_BIAS = 0.5
-GUESSED_AHEAD, MOST_ADDED_TOKENS = 8, 12
-LONGEST_EDIT, LONGEST_ENDING, GRAMMAR_RANKS = 2, 3, 120
-LONGEST_SENTENCE = 60
+# Tokens of the learner's that one pass tries to copy. Those after a change are wasted.
+GUESSED_AHEAD = 8
+# A rewrite that outgrows the text by more is no longer a correction.
+MOST_ADDED_TOKENS = 12
+# In words. A longer edit is rewording.
+LONGEST_EDIT = 2
+# In letters, as "ing" is.
+LONGEST_ENDING = 3
+# The most frequent words of a language are its articles, prepositions and auxiliaries, which an edit may swap freely.
+GRAMMAR_RANKS = 120
+# Two spellings that share this much are one word with a slip in it.
+SAME_SPELLING = 0.6
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,11 +43,13 @@ class Edit:
 
 def check(model: Model, job: CheckJob) -> Search[Sentence]:
     lexicon = lexicon_for(job.language)
-    pieces = list(_pieces(job.text))
-    found = yield from together(weighed_edits(model, text, lexicon) for _, text in pieces)
+    parts = list(pieces(job.text))
+    if not parts and any(map(str.isalpha, job.text)):
+        raise JobRefused(f"I can only check {lexicon.rules.name}. Please write in {lexicon.rules.name}.")
+    found = yield from together(weighed_edits(model, text, lexicon) for _, text in parts)
     edits = [
         Edit(offset + edit.start, offset + edit.end, edit.text)
-        for (offset, _), weighed in zip(pieces, found, strict=True)
+        for (offset, _), weighed in zip(parts, found, strict=True)
         for edit, gain in weighed.items()
         if gain > SURE
     ]
@@ -110,7 +122,7 @@ def _mends(removed: list[str], added: list[str], lexicon: Lexicon) -> bool:
 
 
 def _same_word(one: str, other: str, lexicon: Lexicon) -> bool:
-    alike = one.isalpha() and OSA.normalized_similarity(one, other) >= 0.6
+    alike = one.isalpha() and OSA.normalized_similarity(one, other) >= SAME_SPELLING
     return alike or not _roots(one, lexicon).isdisjoint(_roots(other, lexicon))
 
 
@@ -145,14 +157,3 @@ def _rewrite(model: Model, prompt: Tokens, text: str) -> Search[str]:
 def _still_to_copy(source: Tokens, written: Tokens) -> Tokens:
     *matches, _ = SequenceMatcher(None, source[: len(written) + 3], written, autojunk=False).get_matching_blocks()
     return source[matches[-1].a + matches[-1].size :] if matches else source
-
-
-def _pieces(text: str) -> Iterable[tuple[int, str]]:
-    """Each sentence and where it starts. A long run without a full stop is cut up."""
-    offset = 0
-    for sentence in sentences(text):
-        offset = text.index(sentence, offset)
-        starts = [word.start for word in split_words(sentence)[::LONGEST_SENTENCE]]
-        for start, end in zip(starts, [*starts[1:], len(sentence)], strict=False):
-            yield offset + start, sentence[start:end].rstrip()
-        offset += len(sentence)

@@ -1,6 +1,10 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from lexiboost_inference.tasks.correct import apply, small_edits
+from lexiboost_inference.tasks.pieces import LONGEST_PIECE_BYTES, pieces
+from lexiboost_jobs.base import JobRefused
 from lexiboost_jobs.text import CheckJob
 from lexiboost_lexicon import lexicon_for
 
@@ -38,3 +42,26 @@ async def test_a_mistake_is_mended_and_the_rest_left_as_typed(ask):
 @pytest.mark.parametrize("text", ["We live in a small town.", "😀 !!!"])
 async def test_what_is_right_is_untouched(ask, text):
     assert (await ask(CheckJob(text, "en"))).text == text
+
+
+@pytest.mark.parametrize("text", ["我去学校。" * 400, "鑫" * 2000, "Я иду. " * 300, "有3个，有 20 个。" * 99])
+async def test_a_text_in_another_script_is_turned_away(ask, text):
+    with pytest.raises(JobRefused, match="only check English"):
+        await ask(CheckJob(text, "en"))
+
+
+@pytest.mark.parametrize("filler", ["鑫" * 2000, "🦩" * 3000, "xq7" * 1300, "鑫 " * 1500])
+async def test_what_is_no_sentence_is_passed_over_and_the_rest_is_checked(ask, filler):
+    checked = (await ask(CheckJob(f"{filler} She go to school every days.", "en"))).text
+    assert checked.startswith(filler)
+    assert checked.endswith("every day.")
+
+
+@given(st.lists(st.sampled_from(["a", "Go", " ", " ", ".", "\n", "é", "鑫", "🦩" * 30, "x" * 40, "3"]), max_size=300))
+def test_the_pieces_to_check_are_short_parts_of_the_text_in_order(parts):
+    text, end = "".join(parts), 0
+    for start, piece in pieces(text):
+        assert start >= end
+        assert text.startswith(piece, start)
+        assert 0 < len(piece.encode()) <= LONGEST_PIECE_BYTES
+        end = start + len(piece)

@@ -1,6 +1,7 @@
 """Every engine must give what transformers gives for each sequence alone, however the sequences are batched."""
 
 import numpy as np
+import psutil
 import pytest
 import torch
 from transformers import AutoConfig, AutoModelForCausalLM
@@ -10,6 +11,7 @@ from lexiboost_inference.llm.engines import load_engine
 from lexiboost_inference.llm.engines.base import Query
 from lexiboost_inference.llm.engines.onnx_engine import OnnxEngine
 from lexiboost_inference.llm.engines.torch_engine import TorchEngine, UncachedEngine, engine_for
+from lexiboost_jobs.base import JobRefused
 
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 SHARED = tuple(range(10, 70))
@@ -41,6 +43,14 @@ def test_the_onnx_graph_is_the_model(llama2, reference):
     assert worst_error(engine, reference) < 0.15
 
 
+def test_the_onnx_engine_takes_memory_only_for_the_slots_in_use():
+    engine, process = load_engine("HuggingFaceTB/SmolLM2-135M-Instruct", "cpu"), psutil.Process()
+    before = process.memory_info().rss
+    Batcher(engine).predict([Query((5, 6, 7))])
+    # The whole cache is 377 MB.
+    assert process.memory_info().rss - before < 150e6
+
+
 @pytest.mark.parametrize("pads", [False, True])
 def test_the_gpu_code_is_the_model_on_cpu_tensors(reference, pads):
     engine = TorchEngine(reference)
@@ -67,6 +77,8 @@ def test_other_architectures(kind, expected):
     engine = engine_for(model)
     assert type(engine) is expected
     assert worst_error(engine, model) < 1e-3
+    with pytest.raises(JobRefused, match="too long"):
+        Batcher(engine).predict([Query((5,) * (config.max_position_embeddings + 1))])
 
 
 def test_running_out_of_memory_shrinks_the_batch(reference):

@@ -11,12 +11,14 @@ from lexiboost_inference.llm.batcher import Batcher
 from lexiboost_inference.llm.cache import PrefixCache, Retention
 from lexiboost_inference.llm.engines.base import Prediction, Query
 from lexiboost_inference.llm.scheduler import Scheduler, together
+from lexiboost_jobs.base import JobRefused
 
 POISON = 666
 
 
 class Mirror:
     searches = 8
+    positions = 4096
 
     def __init__(self, slots=64, batch_tokens=16):
         self.slots, self.batch_tokens = slots, batch_tokens
@@ -98,8 +100,8 @@ def test_conversations_expire_and_fixed_prompts_stay():
         assert len(cache) == len(cache.find((1, 2, 3))) == left
 
 
-def test_a_sequence_longer_than_the_cache_is_an_error():
-    with pytest.raises(ValueError, match="longer than the cache"):
+def test_a_sequence_longer_than_the_cache_is_refused():
+    with pytest.raises(JobRefused, match="too long"):
         Batcher(Mirror(slots=4, batch_tokens=3)).predict([Query(tuple(range(9)))])
 
 

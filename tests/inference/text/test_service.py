@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pytest
 
+from lexiboost_inference.llm.cache import Retention
 from lexiboost_inference.llm.engines.torch_engine import load_torch_engine
 from lexiboost_inference.tasks import prompts
 from lexiboost_inference.tasks.service import TextService
@@ -143,3 +144,10 @@ def test_a_converted_model_starts_without_torch(service):
         "assert not {'torch', 'transformers'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+async def test_a_prompt_past_the_models_positions_is_refused_at_once_and_alone(service, ask):
+    too_long = service.scheduler.submit(service.model.read((100,) * 4097, Retention.SCRATCH))
+    assert (await ask(CheckJob("We live here.", "en"))).text == "We live here."
+    with pytest.raises(JobRefused, match="too long"):
+        too_long.result()

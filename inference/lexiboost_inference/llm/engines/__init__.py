@@ -1,7 +1,6 @@
 """Ways to run a language model, behind one small interface."""
 
 import ctypes
-import json
 
 from lexiboost_inference.llm.engines.base import Engine
 from lexiboost_jobs.base import Device
@@ -11,11 +10,11 @@ def load_engine(model: str, device: Device = "auto") -> Engine:
     """ONNX Runtime for Llama's architecture on a CPU, and transformers for the rest."""
     from lexiboost_inference.llm.engines.onnx_engine import OnnxEngine
     from lexiboost_inference.llm.engines.onnx_graph import is_convertible
-    from lexiboost_inference.llm.tokenizer import settings_folder
+    from lexiboost_inference.llm.tokenizer import model_config
 
     if device == "auto":
         device = "cuda" if _has_gpu() else "cpu"
-    if device == "cpu" and is_convertible(json.loads((settings_folder(model) / "config.json").read_bytes())):
+    if device == "cpu" and is_convertible(model_config(model)):
         return OnnxEngine(model)
 
     from lexiboost_inference.llm.engines.torch_engine import load_torch_engine

@@ -15,6 +15,13 @@ Tokens = tuple[int, ...]
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
 
+# Past this a pass on a CPU costs the same for each token, and only keeps other learners waiting.
+CPU_BATCH_TOKENS = 48
+# Their beams about fill one pass.
+CPU_SEARCHES = 8
+# For keys and values: the fixed prompts and some conversations, in less memory than the default model's weights.
+CPU_CACHE_BYTES = 1_300_000_000
+
 
 @dataclass(frozen=True, slots=True)
 class Query:
@@ -58,6 +65,8 @@ class Batch:
 class Engine(Protocol):
     slots: int
     """How many tokens the cache holds."""
+    positions: int
+    """How long one sequence may be."""
     batch_tokens: int
     """How many tokens one pass should take at most."""
     searches: int

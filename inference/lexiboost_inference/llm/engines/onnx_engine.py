@@ -1,21 +1,36 @@
 """The engine for CPUs: the quantised graph on ONNX Runtime."""
 
+import math
+import mmap
+from contextlib import suppress
+
 import numpy as np
 import onnxruntime
+from numpy.typing import NDArray
 
-from lexiboost_inference.llm.engines.base import Batch, Floats, Prediction, Query
-from lexiboost_inference.llm.engines.onnx_graph import GRAPH, convert
+from lexiboost_inference.llm.engines.base import (
+    CPU_BATCH_TOKENS,
+    CPU_CACHE_BYTES,
+    CPU_SEARCHES,
+    Batch,
+    Floats,
+    Prediction,
+    Query,
+)
+from lexiboost_inference.llm.engines.onnx_graph import GRAPH, MAX_POSITIONS, convert
+from lexiboost_inference.llm.tokenizer import model_config
 from lexiboost_inference.models import converted, usable_cores
 
 FORM = "onnx-3"
-CACHE_BYTES = 1_300_000_000
-MIN_SLOTS, MAX_SLOTS = 4096, 16384
+# A large model gets more memory than planned, since the longest sequence must fit.
+MIN_SLOTS = MAX_POSITIONS
+# A small model would get more slots than its searches can fill.
+MAX_SLOTS = 16384
 
 
 class OnnxEngine:
-    # Past this a pass costs the same for each token, and only keeps other learners waiting.
-    batch_tokens = 48
-    searches = 8
+    batch_tokens = CPU_BATCH_TOKENS
+    searches = CPU_SEARCHES
 
     def __init__(self, model: str) -> None:
         options = onnxruntime.SessionOptions()
@@ -28,8 +43,9 @@ class OnnxEngine:
         self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
         shapes = {put.name: put.shape for put in self._session.get_inputs() if "slots" in put.shape}
         heads, _, _, size = shapes["keys0"]
-        self.slots = int(np.clip(CACHE_BYTES // (len(shapes) * heads * size * 2), MIN_SLOTS, MAX_SLOTS))
-        self._cache = np.zeros((len(shapes), heads, 1, self.slots, size), np.float16)
+        self.slots = int(np.clip(CPU_CACHE_BYTES // (len(shapes) * heads * size * 2), MIN_SLOTS, MAX_SLOTS))
+        self.positions: int = min(model_config(model).get("max_position_embeddings", MAX_POSITIONS), MAX_POSITIONS)
+        self._cache = _lazy_zeros(len(shapes), heads, 1, self.slots, size)
         self._cache_inputs = dict(zip(shapes, self._cache, strict=True))
         self._outputs = ["hidden", "log_probs", *(f"new_{name}" for name in shapes)]
 
@@ -46,6 +62,16 @@ class OnnxEngine:
         self._cache[:, :, :, batch.slots] = new
         by_row = dict(zip(scored, log_probs, strict=True))
         return [_answer(query, by_row.get(row), hidden[row]) for row, query in batch.queries]
+
+
+def _lazy_zeros(*shape: int) -> NDArray[np.float16]:
+    """Takes memory only where it is written. numpy asks for huge pages, where a few writes would take it all."""
+    memory = mmap.mmap(-1, math.prod(shape) * np.float16().itemsize, flags=mmap.MAP_PRIVATE)
+    # Some systems give huge pages unasked.
+    if hasattr(mmap, "MADV_NOHUGEPAGE"):
+        with suppress(OSError):
+            memory.madvise(mmap.MADV_NOHUGEPAGE)
+    return np.frombuffer(memory, np.float16).reshape(shape)
 
 
 def _answer(query: Query, log_probs: Floats | None, hidden: Floats) -> Prediction:

@@ -13,6 +13,7 @@ from lexiboost_inference.llm.engines.onnx_writer import CONTRIB, WEIGHTS, GraphW
 from lexiboost_inference.quantize import TINY, quantize, rotation
 
 GRAPH = "model.onnx"
+# The length of the rotary tables, which is several times that of any prompt.
 MAX_POSITIONS = 4096
 
 

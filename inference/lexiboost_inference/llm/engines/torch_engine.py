@@ -10,16 +10,33 @@ import torch
 from transformers import AutoModelForCausalLM, DynamicCache
 
 from lexiboost_inference.llm.batcher import Batcher
-from lexiboost_inference.llm.engines.base import Batch, Engine, Prediction, Query
+from lexiboost_inference.llm.engines.base import (
+    CPU_BATCH_TOKENS,
+    CPU_CACHE_BYTES,
+    CPU_SEARCHES,
+    Batch,
+    Engine,
+    Prediction,
+    Query,
+)
 from lexiboost_inference.llm.engines.cuda_graphs import CudaGraphs, Pass
 from lexiboost_inference.models import model_folder
 
 log = logging.getLogger(__name__)
 
-CPU_CACHE_BYTES = 1_300_000_000
+# A GPU takes hundreds of tokens in about the time of one.
+GPU_BATCH_TOKENS = 512
+# Their beams about fill one pass.
+GPU_SEARCHES = 64
+# Of the free memory. The rest is for a pass's own tensors, and for a speech worker on the same card.
 GPU_CACHE_SHARE = 0.5
-MIN_SLOTS, MAX_SLOTS = 2048, 65536
+# A large model gets more memory than planned, since the longest prompts must fit.
+MIN_SLOTS = 2048
+# The cache's bookkeeping runs over all the slots in each pass.
+MAX_SLOTS = 65536
+# Each padded size needs a CUDA graph of its own, and smaller ones would save no time.
 SMALLEST_BUCKET = 16
+# How far a cached pass may differ from a plain one by rounding alone.
 MOST_ROUNDING = {torch.float32: 0.001, torch.float16: 0.1, torch.bfloat16: 0.1}
 
 
@@ -45,7 +62,9 @@ class TorchEngine:
         self._model = model
         self._device: torch.device = model.device
         on_gpu = self._device.type == "cuda"
-        self.batch_tokens, self.searches = (512, 64) if on_gpu else (48, 8)
+        self.batch_tokens = GPU_BATCH_TOKENS if on_gpu else CPU_BATCH_TOKENS
+        self.searches = GPU_SEARCHES if on_gpu else CPU_SEARCHES
+        self.positions = _positions(model)
         # transformers renamed it during version 5.
         self._cache_name = "cache" if "cache" in inspect.signature(model.forward).parameters else "past_key_values"
         with torch.inference_mode():
@@ -97,10 +116,15 @@ class TorchEngine:
 class UncachedEngine:
     """Reads every sequence whole. Slow, but right for a model whose state is not keys and values."""
 
-    slots, batch_tokens, searches = MAX_SLOTS, 4096, 2
+    slots = MAX_SLOTS
+    # A prompt goes in one pass, since a part of it would be read for nothing.
+    batch_tokens = 4096
+    # Searches share no work here, so more would only slow each other.
+    searches = 2
 
     def __init__(self, model: Any) -> None:
         self._model = model
+        self.positions = _positions(model)
 
     @torch.inference_mode()
     def forward(self, batch: Batch) -> list[Prediction]:
@@ -137,6 +161,11 @@ def engine_for(model: Any) -> Engine:
         log.warning("This model runs without a cache, which is slow: %s", error)
         return uncached
     return engine
+
+
+def _positions(model: Any) -> int:
+    """A recurrent model names no limit."""
+    return getattr(model.config.get_text_config(), "max_position_embeddings", None) or MAX_SLOTS
 
 
 def _bucket(size: int) -> int:
