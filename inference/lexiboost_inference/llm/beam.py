@@ -14,7 +14,9 @@ from lexiboost_inference.llm.scheduler import Search
 from lexiboost_inference.llm.tokenizer import ChatTokenizer
 from lexiboost_lexicon.splitting import is_title
 
+# Next tokens to look at. A beginner's word may be far down the model's list.
 CANDIDATES = 96
+# Room for the longest sentence that any task asks for.
 MAX_TOKENS = 60
 # No token is expected to lower a candidate's cost by more, so options further behind are not looked at.
 MOST_GAIN = 5.0
@@ -84,7 +86,7 @@ class BeamSearch:
         yield from self._predict([Candidate()], objective)
         return [
             candidate
-            for candidate in self._best([Candidate()], objective, BeamParams(count, math.inf))
+            for candidate in self._best([Candidate()], objective, BeamParams(width=count, margin=math.inf))
             if not candidate.finished
         ]
 

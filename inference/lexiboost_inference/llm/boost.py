@@ -11,13 +11,22 @@ from lexiboost_lexicon import Vocabulary, Word, mark
 
 OPEN_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}'’-]*$")
 # Costs are in nats, like the log-probabilities that they are taken from.
+# A name or a number needs no learning, but a free one would stand in for every hard word.
 NAME_COST = 2.0
 # Known words joined into a new one, such as "over-the-date".
 COINAGE_COST = 6.0
 # A model that writes "car" seldom means "care", so such a beam should not push out the others.
 DOUBTFUL_PREFIX_COST = 3.0
-NEAREST_SHARE, DEAREST_SHARE, SHARE_PER_DOUBLING = 0.7, 1.6, 0.2
+# Shares of the boost's strength. A word just past the learner's level is the one most worth meeting.
+NEAREST_SHARE = 0.7
+# Each doubling of a word's rank makes it less use to the learner.
+SHARE_PER_DOUBLING = 0.2
+# Very rare words are all alike to a learner.
+DEAREST_SHARE = 1.6
+# More words being learnt earn nothing, or a sentence would become a list of them.
 MOST_DRAWN_IN = 2
+# Ranks are measured against the learner's level, which must not be near zero.
+LOWEST_LEVEL = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +51,7 @@ class WordBoost:
         self._target = target
         self._draw = draw
         self._practise = {lexicon.lemma(word) for word in practise}
-        self._level = max(vocabulary.top + len(vocabulary.known), 100)
+        self._level = max(vocabulary.top + len(vocabulary.known), LOWEST_LEVEL)
         parts = [lexicon.normalise(word.text) for word in lexicon.split(target)]
         self.target_forms = frozenset(
             {*parts, *(form for part in parts for form in lexicon.forms(lexicon.lemma(part)))}

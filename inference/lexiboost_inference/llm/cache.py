@@ -20,6 +20,7 @@ class Retention(IntEnum):
     PROMPT = 2
 
 
+# For each `Retention`: a draft outlives its search, and a conversation a pause in the talk.
 LIFETIME_SECONDS = np.array([60, 30 * 60, math.inf])
 
 

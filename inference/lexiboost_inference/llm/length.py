@@ -3,7 +3,11 @@
 import math
 from dataclasses import dataclass
 
-SHORT_COST, LONG_COST = 2.5, 1.5
+# For each word missing. It is the dearer, since the model's own score already favours a short sentence.
+SHORT_COST = 2.5
+# For each word over.
+LONG_COST = 1.5
+# A sentence this many words over is not going to end.
 MOST_OVER = 10
 
 

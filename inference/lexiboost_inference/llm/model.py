@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import islice
 
 from lexiboost_inference.llm.cache import PrefixCache, Retention
-from lexiboost_inference.llm.engines.base import Query, Tokens
+from lexiboost_inference.llm.engines.base import Prediction, Query, Tokens
 from lexiboost_inference.llm.scheduler import Search
 from lexiboost_inference.llm.tokenizer import ChatTokenizer, Message
 
@@ -62,20 +62,24 @@ class Model:
 
     def score(self, pairs: Sequence[tuple[Tokens, str]]) -> Search[list[float]]:
         """For each prompt and answer, the answer's log-probability."""
-        answers = [self.tokenizer.continuation(f" {answer}") for _, answer in pairs]
-        predictions = yield [
-            Query(prompt + tokens[:place], probe=[token])
-            for (prompt, _), tokens in zip(pairs, answers, strict=True)
-            for place, token in enumerate(tokens)
-        ]
-        log_probs = (prediction.probed[0] for prediction in predictions)
-        return [sum(islice(log_probs, len(tokens))) for tokens in answers]
+        answers = yield from self._along(pairs, top=0)
+        return [sum(prediction.probed[0] for prediction in answer) for answer in answers]
 
     def regrets(self, prompt: Tokens, answer: str) -> Search[list[float]]:
         """For each token of the answer, how far it is behind the model's own choice, in nats."""
-        tokens = self.tokenizer.continuation(f" {answer}")
-        predictions = yield [Query(prompt + tokens[:place], 1, [token]) for place, token in enumerate(tokens)]
+        [predictions] = yield from self._along([(prompt, answer)], top=1)
         return [prediction.top[0][1] - prediction.probed[0] for prediction in predictions]
+
+    def _along(self, pairs: Sequence[tuple[Tokens, str]], top: int) -> Search[list[list[Prediction]]]:
+        """For each prompt and answer, the prediction before each of the answer's tokens, with that token probed."""
+        answers = [self.tokenizer.continuation(f" {answer}") for _, answer in pairs]
+        predictions = yield [
+            Query(prompt + tokens[:place], top, probe=[token])
+            for (prompt, _), tokens in zip(pairs, answers, strict=True)
+            for place, token in enumerate(tokens)
+        ]
+        in_order = iter(predictions)
+        return [list(islice(in_order, len(tokens))) for tokens in answers]
 
     def _prefix_of(self, few_shot: FewShotPrompt) -> Tokens:
         parts = few_shot.form.count("{}")

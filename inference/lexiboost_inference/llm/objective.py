@@ -9,6 +9,7 @@ from lexiboost_inference.llm.engines.base import Tokens
 from lexiboost_inference.llm.length import LengthRange
 from lexiboost_inference.llm.repetition import Repetition
 
+# High enough that a stock phrase wins only when nothing else is left.
 STOCK_COST = 10.0
 
 

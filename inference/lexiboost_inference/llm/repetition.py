@@ -10,9 +10,19 @@ Words = tuple[str, ...]
 
 # The most frequent words of any language are its grammar, which must be free to repeat.
 GRAMMAR_RANKS = 60
-SAME_WORD_COST, SAME_PAIR_COST = 1.5, 2.5
-HEARD_RUN, HEARD_RUN_COST = 4, 1.5
-ECHO_RUN, ECHO_COST = 3, 1.5
+# A content word that comes twice is sometimes needed, so it costs little.
+SAME_WORD_COST = 1.5
+# A pair of words that comes twice is the start of a loop.
+SAME_PAIR_COST = 2.5
+# Shorter runs of words are shared by any two sentences.
+HEARD_RUN = 4
+# For each such run from an earlier sentence, so a long quotation adds up.
+HEARD_RUN_COST = 1.5
+# Saying the learner's own words back is noticed sooner.
+ECHO_RUN = 3
+# For each such run.
+ECHO_COST = 1.5
+# Sentences that share this much of their words are the same sentence.
 TOO_ALIKE = 0.75
 
 

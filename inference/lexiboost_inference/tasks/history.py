@@ -15,11 +15,22 @@ from lexiboost_jobs.text import ReplyJob, Turn
 from lexiboost_lexicon import Lexicon
 
 # A window that slid at every turn would have to be read again at every turn, so it jumps.
-FULL_WINDOW, FRESH_WINDOW = 900, 350
-LONGEST_TURN, TURN_HEAD = 500, 150
-RECALLED, COMMONEST_ZIPF = 2, 7.0
-# Any telling word brings back a line that a question may be about. For a remark it takes a rare word or several.
-QUESTION_BEARING, REMARK_BEARING = 1.1, 5.0
+# It does so at this many characters.
+FULL_WINDOW = 900
+# What is left after a jump: an exchange or two.
+FRESH_WINDOW = 350
+# A longer turn would push the rest of the talk out of the window.
+LONGEST_TURN = 500
+# What is kept of a longer turn's start. Its end gets more, since that is what a reply answers.
+TURN_HEAD = 150
+# More old lines beside the new one would draw the reply away from it.
+RECALLED = 2
+# About the Zipf frequency of "and". A word tells as much as it is rarer than that.
+COMMONEST_ZIPF = 7.0
+# Any telling word brings back a line that a question may be about.
+QUESTION_BEARING = 1.1
+# For a remark it takes a rare word or several.
+REMARK_BEARING = 5.0
 SENTENCE_GAP = regex.compile(r"(?<=[.!?])(?<!\b(?:Mr|Mrs|Ms|Dr)\.)\s+|\n+")
 
 

@@ -8,7 +8,9 @@ from lexiboost_jobs.text import MAX_TEXT_LENGTH, CheckJob, ExampleJob, ExplainJo
 from lexiboost_lexicon import Vocabulary, lexicon_for, split_words, supported_languages
 from lexiboost_lexicon.lexicon import MAX_PHRASE_WORDS
 
+# In letters, with room for a phrase of long words.
 LONGEST_TARGET = 80
+# A hint or a topic stands in every prompt of its job.
 LONGEST_HINT = 200
 
 

@@ -14,11 +14,14 @@ from lexiboost_inference.llm.tokenizer import ChatTokenizer, Message
 from lexiboost_jobs.text import ExampleJob, Sentence
 from lexiboost_lexicon import Vocabulary
 
+# The paper's own settings.
 RECOMMENDED_BOOST = 4.0
 MAX_TOKENS = 50
 NO_REPEAT = 3
 # The paper leaves sampling to transformers and to Llama 3.1's generation settings, which are these.
-TOP_K, TOP_P, TEMPERATURE = 50, 0.9, 0.6
+TOP_K = 50
+TOP_P = 0.9
+TEMPERATURE = 0.6
 
 
 class LexicalBoost:

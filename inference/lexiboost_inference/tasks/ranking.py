@@ -7,8 +7,14 @@ from lexiboost_inference.llm.scheduler import Search
 from lexiboost_inference.tasks import prompts
 from lexiboost_lexicon import Vocabulary, mark
 
-CLUE_WEIGHT, NATURALNESS_WEIGHT = 1.1, 5.0
-RIVALS, RIVAL_MARGIN = 4, 7.0
+# For the log-probability of the target in its gap, which counts about as much as the search's own score.
+CLUE_WEIGHT = 1.1
+# Larger, because this log-probability is a mean for each word.
+NATURALNESS_WEIGHT = 5.0
+# Each rival costs two more readings of its sentence.
+RIVALS = 4
+# A sentence further behind than this is not worth the readings.
+RIVAL_MARGIN = 7.0
 
 
 def best_example(model: Model, merits: Mapping[str, float], target: str, vocabulary: Vocabulary) -> Search[str]:
