@@ -16,6 +16,9 @@ from lexiboost_lexicon.vocabulary import Status
 
 CSV_HEADER = ("word", "status", "language", "example")
 _NOTE_TYPE_ID = 1_873_402_219
+"""Any number would do, but it must never change: by it Anki knows the note type of an earlier export."""
+_BACKDATED = 1_000_000_000
+"""A moment in 2001. Anki replaces a note, with the learner's meaning and tags, only by one that was changed later."""
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
 
 Exported = tuple[str, Status, Sequence[str]]
@@ -33,7 +36,7 @@ def write_csv(words: Sequence[Exported], language: str) -> bytes:
 
 
 def write_anki_deck(words: Sequence[Exported], language: str) -> bytes:
-    """Importing a later export updates the same notes, because their ids follow from the word."""
+    """Importing a later export adds the new words, and leaves the notes that are already in Anki as they are."""
     import genanki
 
     lexicon = lexicon_for(language)
@@ -54,8 +57,9 @@ def write_anki_deck(words: Sequence[Exported], language: str) -> bytes:
     # genanki's own write_to_file would leave a copy of the learner's words in the temporary folder.
     package = io.BytesIO()
     with closing(sqlite3.connect(":memory:")) as database, ZipFile(package, "w", ZIP_DEFLATED) as archive:
-        now = time.time()
-        genanki.Package(deck).write_to_db(database.cursor(), now, itertools.count(int(now * 1000)))
+        # Anki shows a note's id as the time when it was added.
+        ids = itertools.count(int(time.time() * 1000))
+        genanki.Package(deck).write_to_db(database.cursor(), _BACKDATED, ids)
         database.commit()
         archive.writestr("collection.anki2", database.serialize())
         archive.writestr("media", "{}")

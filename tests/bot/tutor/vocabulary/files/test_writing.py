@@ -1,8 +1,10 @@
 import csv
 import io
+import json
 import sqlite3
 import zipfile
 from contextlib import closing
+from datetime import UTC, datetime
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -40,3 +42,13 @@ def test_a_deck_has_the_sentences_as_text_with_the_word_in_bold():
     assert fields.split("\x1f")[:2] == ["give up", "<p>She <b>gave it up</b> &lt;script&gt;.</p>"]
     assert notes(write_anki_deck([("give up", "known", [])], "en"))[0][0] == guid
     assert read_vocabulary(package, "en", "learning").words == {"give up": "learning"}
+
+
+def test_a_deck_is_older_than_anything_that_the_learner_has_in_anki():
+    """Anki overwrites a note or a note type, and all that the learner added to it, only with a newer one."""
+    package = write_anki_deck([("dog", "learning", [])], "en")
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.deserialize(zipfile.ZipFile(io.BytesIO(package)).read("collection.anki2"))
+        [(changed, created, note_types)] = database.execute("SELECT notes.mod, notes.id, models FROM notes, col")
+    [note_type] = json.loads(note_types).values()
+    assert max(changed, note_type["mod"]) < datetime(2006, 1, 1, tzinfo=UTC).timestamp() < created / 1000
