@@ -24,7 +24,7 @@ _RARE_RANK = 10_000
 """Dictionaries list many a syllable (tant, ment) as a word, but as a rare one."""
 _LINE_BREAK = regex.compile(rf"[-‐{SOFT_HYPHEN}](?:[ \t]*\r?\n[ \t]*| )")
 """Text that is pasted into a box of one line has a space in place of the break."""
-_BROKEN_WORD = regex.compile(rf"\b\p{{L}}++(?:(?:{_LINE_BREAK.pattern}|{SOFT_HYPHEN})\p{{L}}++)+")
+_BROKEN_WORD = regex.compile(rf"\b\p{{L}}++(?:(?:{_LINE_BREAK.pattern}|{SOFT_HYPHEN})\p{{L}}++){{1,9}}")
 
 
 class Lexicon:
@@ -152,9 +152,12 @@ class Lexicon:
         """As `split_words`, with elisions (l'homme) and compounds that no dictionary lists (dit-il) taken apart."""
         return [piece for word in split_words(text) for piece in self._pieces(word)]
 
-    def dehyphenate(self, text: str) -> str:
-        """The text with the words that were broken at the ends of its lines made whole."""
-        return str(_BROKEN_WORD.sub(lambda broken: self._rejoined(broken[0]), text))
+    def dehyphenate(self, text: str, *, is_prose: bool = True) -> str:
+        """The text with the words that were broken at the ends of its lines made whole.
+
+        In a list, a line may end in a hyphen of its own, so there only the dictionary's words are joined.
+        """
+        return str(_BROKEN_WORD.sub(lambda broken: self._rejoined(broken[0], is_prose), text))
 
     def stem(self, word: str) -> str:
         """A normalised word without what is contracted onto it: don't, do; l', le."""
@@ -183,7 +186,7 @@ class Lexicon:
         # A sense that is only written with capitals is somebody's name.
         return any(sense.lemma in sense.synonyms for sense in self._senses.senses(without_accents(phrase)))
 
-    def _rejoined(self, broken: str) -> str:
+    def _rejoined(self, broken: str, is_prose: bool) -> str:
         parts = _LINE_BREAK.split(broken)
         whole, hyphenated = "".join(parts), "-".join(parts)
         is_word = self._find(normalise(whole)) is not None
@@ -191,8 +194,8 @@ class Lexicon:
             return whole if is_word and not all(map(self._is_common, parts)) else broken
         if self._find(normalise(hyphenated)) and not self._is_common(whole):
             return hyphenated
-        # A name that no dictionary has is joined too. Two words are left apart, since they may be two lines of a list.
-        return whole if is_word or (parts[-1].islower() and not self.is_word(parts[0])) else broken
+        is_unlisted_word = is_prose and parts[-1].islower() and not self.is_word(parts[0])
+        return whole if is_word or is_unlisted_word else broken
 
     def _is_common(self, word: str) -> bool:
         return (self.rank(word) or _RARE_RANK) < _RARE_RANK

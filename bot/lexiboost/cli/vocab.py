@@ -89,6 +89,7 @@ def import_file(
             column=report.column,
             added={status: len(words) for status, words in report.added.items()},
             skipped=report.skipped,
+            unlisted_phrases=report.unlisted_phrases,
         )
 
     in_terminal(command, as_json=as_json)

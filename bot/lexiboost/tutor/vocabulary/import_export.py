@@ -42,6 +42,8 @@ class ImportReport:
     """The heading or the number of the column that was read, if there was a choice."""
     added: dict[Status, list[str]]
     skipped: dict[Skip, list[str]]
+    unlisted_phrases: list[str]
+    """Those of the added entries that are phrases which no dictionary has."""
 
     def lines(self, examples: int = 3) -> list[str]:
         """The report in plain words. The examples are text from the learner's file."""
@@ -51,6 +53,10 @@ class ImportReport:
 
         lines = [f"I read {self.format}" + (f', column "{self.column}".' if self.column else ".")]
         lines += [f"Added as {status}: {len(words):,} ({some(words)})" for status, words in self.added.items()]
+        if phrases := self.unlisted_phrases:
+            lines.append(
+                f"Please check these phrases, which are not in my dictionary: {len(phrases):,} ({some(phrases)})"
+            )
         lines += [] if self.added else ["There was nothing new to add."]
         return lines + [f"Skipped, {why}: {len(words):,} ({some(words)})" for why, words in self.skipped.items()]
 
@@ -148,7 +154,9 @@ def _merge(
         else:
             before[word], records[word] = old, imported[status]
             added.setdefault(status, []).append(word)
-    return ImportReport(secrets.token_hex(6) if added else None, reading.format, reading.column, added, skipped), before
+    import_id = secrets.token_hex(6) if added else None
+    phrases = [phrase for phrase in reading.unlisted_phrases if phrase in before]
+    return ImportReport(import_id, reading.format, reading.column, added, skipped, phrases), before
 
 
 def _revert(last: LastImport, records: dict[str, Record]) -> int:

@@ -1,4 +1,4 @@
-"""The other side of `run_apart`."""
+"""The other side of `run_in_subprocess`."""
 
 import gc
 import os

@@ -6,22 +6,29 @@ import unicodedata
 
 import regex
 
+from lexiboost.tutor.vocabulary.files import annotations
 from lexiboost_lexicon import Lexicon
+from lexiboost_lexicon.dictionary import senses
 from lexiboost_lexicon.lexicon import MAX_ENTRY_LENGTH, MAX_PHRASE_WORDS
+from lexiboost_lexicon.splitting import SOFT_HYPHEN
 
 _LONGEST_CELL = 5000
+"""Characters. A card's word comes first, and the patterns below need not search a whole pasted page."""
 
 CLOZE = re.compile(r"\{\{c([\d,]+)::((?:(?!\{\{|\}\}|::).)*)(?:::[^{}]*)?\}\}", re.DOTALL)
-NUMBERING = re.compile(r"\s*(?:[-*•·–—☐☑✓✔]\s*|\(?#?\d+\s*[.):\]–-]\s*|\d+\s+)+")
+NUMBERING = re.compile(r"\s*(?:[-*•·–—☐☑✓✔]\s*|\(?#?\d+\s*[.):\]–-]\s*|\d+\s+|[b-z]\)\s+)+")
 _HIDDEN = re.compile(r"<(style|script|rt)\b[^<>]*>[^<]*</\1>|\[sound:[^\[\]]*\]", re.IGNORECASE)
 _BREAK = re.compile(r"<(?:br|/?div|/?p|/?li|hr)\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z!][^<>]*>")
-_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|(?<!\S)/[^/\s][^/]*/(?!\w)|\s(?:n|v|adj|adv|prep|conj)\.(?!\S)|\s\d+$")
+_OPTIONAL_LETTERS = re.compile(r"(?<=\w)\(\w{1,2}\)")
+_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|(?<!\S)/[^/\s][^/]*/(?!\w)|(?:\s[\d.]*\d)+$|(?<=[a-z]{3})\d\b")
 _MEANING = re.compile(r"\s+[-–—]+>?\s+|\s*(?:[–—→]|=>?|->)\s*|:\s+|(?<=\w)-\s+")
 _WIDE_GAP = re.compile(r"(?<=\w) {3,}(?=\w)")
+_NOT_LATIN = r"[\p{L}--\p{Latin}--\p{Common}]"
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]"
 _OTHER_SCRIPT = regex.compile(
-    r"(?<=[\p{Latin}.)])\s?(?=[\p{L}--\p{Latin}--\p{Common}--\p{Greek}])"
-    r"|(?<=[\p{L}--\p{Latin}--\p{Common}])\s(?=\p{Latin})|(?<=\p{Latin})\s(?=\p{Greek})",
+    rf"(?<=[\p{{Latin}}.)])(?:\s(?={_NOT_LATIN})|(?={_UNSPACED}))"
+    rf"|(?<={_NOT_LATIN})\s(?=\p{{Latin}})|(?<={_UNSPACED})(?=\p{{Latin}})",
     regex.VERSION1,
 )
 _BETWEEN_ENTRIES = re.compile(r"[,;/|、]")
@@ -37,7 +44,7 @@ _LEADING_WORDS = {
     "nl": ("de", "het", "een"),
     "pt": ("o", "a", "os", "as", "um", "uma"),
 }
-_SET_PHRASES = ("a lot", "a few", "a little", "a bit", "un peu", "un poco", "ein bisschen", "ein paar")
+_SET_PHRASES = frozenset({"a lot", "a few", "a little", "a bit", "un peu", "un poco", "ein bisschen", "ein paar"})
 
 
 def plain_text(cell: str) -> str:
@@ -49,10 +56,18 @@ def plain_text(cell: str) -> str:
 
 
 def split_meaning(line: str) -> list[str]:
-    """The two sides of "word - meaning", or the line alone."""
-    line = " ".join(_WIDE_GAP.sub(" - ", without_numbering(line[:_LONGEST_CELL]).strip(), count=1).split())
-    sides = _MEANING.split(line, maxsplit=1)
-    return sides if len(sides) > 1 or line.isascii() else _OTHER_SCRIPT.split(line, maxsplit=1)
+    """The two sides of "word - meaning" or "word n. meaning", or the word alone. Neither keeps its annotations."""
+    if line.isascii() and line.isalpha():
+        return [line]
+    line = _WIDE_GAP.sub(" - ", without_numbering(_plain_letters(line)).strip(), count=1)
+    line = annotations.LEADING.sub("", " ".join(line.split()))
+    patterns = (annotations.AFTER_HEADWORD, _MEANING, *(() if line.isascii() else (_OTHER_SCRIPT,)))
+    gaps = [gap for pattern in patterns if (gap := pattern.search(line))]
+    if not gaps:
+        return [line]
+    gap = min(gaps, key=lambda gap: gap.start())
+    meaning = annotations.LEADING.sub("", line[gap.end() :].lstrip("-–—=:> "))
+    return [line[: gap.start()], meaning] if meaning else [line[: gap.start()]]
 
 
 def without_numbering(text: str) -> str:
@@ -62,19 +77,24 @@ def without_numbering(text: str) -> str:
 
 def entries_of(cell: str, lexicon: Lexicon) -> list[str]:
     """Normalised, and not yet checked: one may be a sentence or no word at all."""
-    # NFKC, for the wide letters and commas of East Asian keyboards.
-    cell = unicodedata.normalize("NFKC", cell[:_LONGEST_CELL].replace("´", "'"))
+    cell = _plain_letters(lexicon.dehyphenate(cell[:_LONGEST_CELL], is_prose=False) if "\n" in cell else cell)
     if cell.isalpha():
         return [lexicon.normalise(cell)]
     if hidden := CLOZE.findall(cell):
         return [entry for _, answer in hidden for entry in entries_of(answer, lexicon)]
-    text = _ASIDE.sub(" ", split_meaning(plain_text(cell))[0]).strip()
+    text = _ASIDE.sub(" ", _OPTIONAL_LETTERS.sub("", split_meaning(plain_text(cell))[0])).strip()
     parts = [text] if _is_prose(text) else _BETWEEN_ENTRIES.split(text)
+    parts = [split_meaning(part)[0] for part in parts] if len(parts) > 1 else parts
     return [entry for part in parts if (entry := _headword(part, lexicon))]
 
 
 def is_too_long(entry: str) -> bool:
     return len(entry) > MAX_ENTRY_LENGTH or entry.count(" ") >= MAX_PHRASE_WORDS or entry.endswith((".", "!", "?"))
+
+
+def _plain_letters(text: str) -> str:
+    """Without soft hyphens, ligatures, or the wide letters and commas of East Asian keyboards."""
+    return unicodedata.normalize("NFKC", text[:_LONGEST_CELL].replace("´", "'").replace(SOFT_HYPHEN, ""))
 
 
 def _is_prose(text: str) -> bool:
@@ -88,10 +108,19 @@ def _headword(text: str, lexicon: Lexicon) -> str:
         return lexicon.normalise(text).rstrip("\"'”")
     entry = lexicon.normalise(_EDGES.sub("", without_numbering(text)))
     words = [word for word in entry.split() if word.rstrip(".") not in _PLACEHOLDERS] or entry.split()
-    leading = _LEADING_WORDS[lexicon.language]
-    if len(words) > 1 and words[0] in leading and not entry.startswith(_SET_PHRASES):
-        # "to give up" loses its first word as "the dog" does, but "the other day" keeps it.
-        words = words[1:] if len(words) == 2 or words[0] == "to" else words
+    words = words[1:] if _opens_with_marker(words, lexicon) else words
     entry = " ".join(words)
     elided = next((short for short in lexicon.rules.elisions if short in ("l'", "s'") and entry.startswith(short)), "")
     return entry.removeprefix(elided) if len(words) == 1 else entry
+
+
+def _opens_with_marker(words: list[str], lexicon: Lexicon) -> bool:
+    """Whether the first word only marks a noun or a verb: "the dog" and "to give up", but not "to and fro"."""
+    if len(words) < 2 or words[0] not in _LEADING_WORDS[lexicon.language] or " ".join(words[:2]) in _SET_PHRASES:
+        return False
+    if words[0] == "to":
+        parts_of_speech = {sense.part_of_speech for sense in senses(words[1], lexicon)}
+        is_new_verb = len(words) == 2 and not parts_of_speech and lexicon.is_word(words[1])
+        return "verb" in parts_of_speech or is_new_verb
+    # In "a priori" the second word cannot stand alone.
+    return len(words) == 2 and (lexicon.is_word(words[1]) or not lexicon.is_word(" ".join(words)))

@@ -6,9 +6,10 @@ import unicodedata
 from collections.abc import Sequence
 
 from lexiboost.tutor.vocabulary.files.cells import entries_of, is_too_long
-from lexiboost.tutor.vocabulary.files.limits import BadFile
+from lexiboost.tutor.vocabulary.files.limits import MAX_COLUMNS, BadFile
 from lexiboost.tutor.vocabulary.files.rows import Row, Table
 from lexiboost_lexicon import Lexicon
+from lexiboost_lexicon.dictionary import is_listed
 from lexiboost_lexicon.languages import word_set
 
 WORD_HEADERS = word_set(
@@ -33,9 +34,17 @@ LANGUAGE_NAMES = {
     "nl": ("nl", "nld", "dutch", "nederlands", "néerlandais", "niederländisch"),
     "pt": ("pt", "por", "portuguese", "português", "portugués", "portugais", "portugiesisch"),
 }
-_SAMPLE = 300
-_MOST_COLUMNS = 64
+LANGUAGES_IN_FULL = frozenset(name for names in LANGUAGE_NAMES.values() for name in names if len(name) > 3)
+_SAMPLED_ROWS = 300
+"""Enough to tell a column's language, however long it is."""
+_ABOUT_AS_GOOD = 0.85
+"""Of columns that come this near to the best, the first is the word and the others are about it."""
+_RARE_LIKENESS = 0.9
+"""Large dictionaries list many foreign words as rare ones. An exam's rare words must still beat their easy synonyms."""
+_FOREIGN_LIKENESS = 0.3
+"""For a word of the dictionary that is far commoner in another language."""
 _EVERYDAY_RANK = 15_000
+"""About the highest level. Any later word counts as rare."""
 
 
 def label_words(label: str) -> list[str]:
@@ -52,13 +61,12 @@ def cell_at(cells: Sequence[str], column: int) -> str:
 
 
 def find_column(table: Table, lexicon: Lexicon) -> int:
-    width = min(max((len(row.cells) for row in table.rows), default=1), _MOST_COLUMNS)
+    width = min(max((len(row.cells) for row in table.rows), default=1), MAX_COLUMNS)
     if width <= 1:
         return 0
     scores = [word_likeness(column_sample(table.rows, column), lexicon) for column in range(width)]
     scores = [score * _header_weight(cell_at(table.header, column), lexicon) for column, score in enumerate(scores)]
-    # Of columns that are about as good, the first is the word and the others are about it.
-    return next(column for column, score in enumerate(scores) if score >= 0.85 * max(scores))
+    return next(column for column, score in enumerate(scores) if score >= _ABOUT_AS_GOOD * max(scores))
 
 
 def chosen_column(table: Table, choice: str) -> int:
@@ -73,7 +81,7 @@ def chosen_column(table: Table, choice: str) -> int:
 
 
 def column_sample(rows: Sequence[Row], column: int) -> list[str]:
-    return [cell_at(row.cells, column) for row in rows[:: max(len(rows) // _SAMPLE, 1)]]
+    return [cell_at(row.cells, column) for row in rows[:: max(len(rows) // _SAMPLED_ROWS, 1)]]
 
 
 def word_likeness(cells: Sequence[str], lexicon: Lexicon) -> float:
@@ -92,10 +100,10 @@ def _cell_likeness(cell: str, lexicon: Lexicon) -> float:
 def _entry_likeness(entry: str, lexicon: Lexicon) -> float:
     if is_too_long(entry) or not lexicon.is_word(entry):
         return 0
-    # Large dictionaries list many foreign words, as rare ones.
     rank = lexicon.rank(entry)
-    likeness = 0.3 if lexicon.is_foreign(entry) else 1 if rank and rank <= _EVERYDAY_RANK else 0.8
-    return likeness / (1 + 0.5 * entry.count(" "))
+    likeness = 1 if rank and rank <= _EVERYDAY_RANK else _RARE_LIKENESS
+    extra_words = 0 if is_listed(entry, lexicon.language) else entry.count(" ")
+    return (_FOREIGN_LIKENESS if lexicon.is_foreign(entry) else likeness) / (1 + extra_words / 2)
 
 
 def _header_weight(label: str, lexicon: Lexicon) -> float:

@@ -21,8 +21,13 @@ from lexiboost.tutor.vocabulary.files.rows import Document, Row, Skip, Table
 from lexiboost_lexicon.vocabulary import Status
 
 _MATURE_DAYS = 21
-_NEW_CARD, _SUSPENDED = 0, -1
+"""The interval from which Anki itself calls a card mature."""
+_NEW_CARD = 0
+"""Anki's `type` for a card that has not been studied."""
+_SUSPENDED = -1
+"""Anki's `queue` for a card that the learner has put aside."""
 _KINDLE_MASTERED = 100
+"""The Kindle's `category` for a word that the reader has marked as mastered."""
 
 
 class _Card(NamedTuple):

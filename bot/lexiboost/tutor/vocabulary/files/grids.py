@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from lexiboost.tutor.vocabulary.files.cells import NUMBERING
 from lexiboost.tutor.vocabulary.files.columns import (
-    LANGUAGE_NAMES,
+    LANGUAGES_IN_FULL,
     OTHER_HEADERS,
     WORD_HEADERS,
     cell_at,
@@ -14,16 +14,15 @@ from lexiboost.tutor.vocabulary.files.columns import (
     names_language,
 )
 from lexiboost.tutor.vocabulary.files.limits import check_rows
-from lexiboost.tutor.vocabulary.files.rows import Row, Skip, Table
+from lexiboost.tutor.vocabulary.files.rows import Cells, Row, Skip, Table
+from lexiboost.tutor.vocabulary.files.translations import read_saved_translations
 from lexiboost.tutor.vocabulary.files.writing import CSV_HEADER
+from lexiboost_lexicon import lexicon_for
 from lexiboost_lexicon.languages import word_set
 from lexiboost_lexicon.vocabulary import Status
 
-Cells = Sequence[str]
-
-_LANGUAGES = frozenset(name for names in LANGUAGE_NAMES.values() for name in names if len(name) > 3)
-_HEADERS = WORD_HEADERS | OTHER_HEADERS | _LANGUAGES
-_TITLE_WORDS = _LANGUAGES | word_set(
+_HEADERS = WORD_HEADERS | OTHER_HEADERS | LANGUAGES_IN_FULL
+_TITLE_WORDS = LANGUAGES_IN_FULL | word_set(
     """
     words vocabulary vocab wordlist list unit lesson chapter export exported report total vocabulario palabras
     vocabulaire mots vokabeln wortschatz
@@ -46,18 +45,30 @@ _VERDICTS = _by_label(
 _YES_OR_NO = _by_label({"known": "yes,y,x,true,1", "learning": "no,n,false,0,"})
 _LUTE = _by_label({"learning": "1,2,3,4", "known": "5,99,w", Skip.IGNORED: "98,i", Skip.NOT_STUDIED: "0"})
 _HEADER_WITHIN = 10
+"""Rows. Above a header there is room for a title and a few notes."""
 
 
 def read_grid(grid: Sequence[Cells], language: str) -> tuple[str | None, Table]:
     """The name of the program whose export this is, if it is one, and the table."""
     check_rows(len(grid))
     rows = [cells for cells in grid if any(cell.strip() for cell in cells)]
+    if translations := read_saved_translations(rows, lexicon_for(language)):
+        return "saved translations", translations
     start = _header_place(rows)
     header = rows[start] if start is not None else ()
     first = start + 1 if start is not None else _titles(rows)
     headings = [" ".join(filter(None, cells)) for cells in rows[: first - (_width(header) > 1)]]
-    names = [name.strip().lower() for name in header]
     body = [cells for cells in rows[first:] if cells != header]
+    if header and len(body) > 1 and _is_total(body[-1], body[-2]):
+        headings.append(" ".join(filter(None, body.pop())))
+    program, table = read_rows(header, body, language)
+    table.headings += headings
+    return program, table
+
+
+def read_rows(header: Cells, body: Sequence[Cells], language: str) -> tuple[str | None, Table]:
+    """As `read_grid`, for rows whose header is known."""
+    names = [name.strip().lower() for name in header]
     program, column, fixed = _program(names)
     verdicts = [fixed] * len(body) if fixed else _verdicts(body, names, program)
     if "language" in names:
@@ -71,7 +82,7 @@ def read_grid(grid: Sequence[Cells], language: str) -> tuple[str | None, Table]:
             Skip.OTHER_LANGUAGE if cell_at(cells, place).strip() in others else verdict
             for cells, verdict in zip(body, verdicts, strict=True)
         ]
-    return program, Table(list(map(Row, body, verdicts)), header, column, headings, exact=program == "Lexiboost")
+    return program, Table(list(map(Row, body, verdicts)), header, column, exact=program == "Lexiboost")
 
 
 def has_header(grid: Sequence[Cells]) -> bool:
@@ -143,7 +154,7 @@ def _is_header(cells: Cells) -> bool:
     labels = [label_words(cell) for cell in cells if cell.strip()]
     named = [words for words in labels if words and _HEADERS.issuperset(words)]
     # One label alone must be of the word itself: "example, ejemplo" is a row like any other.
-    of_the_word = any(words[0] in WORD_HEADERS - {"front", "target", "entry"} | _LANGUAGES for words in named)
+    of_the_word = any(words[0] in WORD_HEADERS - {"front", "target", "entry"} | LANGUAGES_IN_FULL for words in named)
     return (len(named) > 1 and 2 * len(named) >= len(labels)) or (of_the_word and (len(labels) > 1 or len(named) == 1))
 
 
@@ -168,6 +179,14 @@ def _is_title_row(cells: Cells, width: int, *, without_header: bool = False) -> 
         return first.endswith(":") or (_width(cells) < width and not without_header)
     # With no header below it, a lone word may be an entry whose translation is missing.
     return is_title(first) or (width > 1 and (not without_header or first[0].isupper()))
+
+
+def _is_total(cells: Cells, above: Cells) -> bool:
+    label, *sums = filter(None, map(str.strip, cells))
+    is_set_apart = label.lower().rstrip(":") in ("total", "sum") and (
+        _width(cells) < _width(above) or not label.islower()
+    )
+    return is_set_apart and bool(sums) and not any(letter.isalpha() for letter in "".join(sums))
 
 
 def _width(cells: Cells) -> int:

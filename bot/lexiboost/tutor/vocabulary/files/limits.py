@@ -4,11 +4,19 @@ from lexiboost.errors import TutorError
 
 MEGABYTE = 2**20
 MAX_FILE_BYTES = 100 * MEGABYTE
+"""Room for an Anki deck with its pictures and sounds."""
 MAX_UNPACKED_BYTES = 300 * MEGABYTE
+"""An archive's content is held in memory, and a small archive can unpack to any size."""
 MAX_TEXT_BYTES = 40 * MEGABYTE
+"""Less than for other files, because parsed text takes many times its size."""
 MAX_ROWS = 250_000
+"""More than a learner's list can hold, to leave room for rows that are skipped."""
+MAX_COLUMNS = 64
+"""How many columns are searched for the words. Each costs look-ups."""
 MAX_SECONDS = 120
+"""Only two files are read at a time, so one must not keep other learners waiting for ever."""
 MAX_MEMORY_BYTES = 3000 * MEGABYTE
+"""The reading process's address space: the last guard against a file that the other limits miss."""
 
 
 class BadFile(TutorError):

@@ -9,11 +9,15 @@ from lexiboost.tutor.vocabulary.files.columns import cell_at, chosen_column, fin
 from lexiboost.tutor.vocabulary.files.limits import BadFile, check_file_size, check_rows
 from lexiboost.tutor.vocabulary.files.rows import Document, Skip, Table
 from lexiboost_lexicon import Lexicon, lexicon_for
+from lexiboost_lexicon.dictionary import is_listed
+from lexiboost_lexicon.splitting import without_accents
 from lexiboost_lexicon.vocabulary import Status
 
 _STRENGTH: dict[Status, int] = {"unknown": 0, "learning": 1, "known": 2}
 _LEAST_SHARE_OF_WORDS = 0.4
+"""Any two languages share some spellings, so a list in another one would otherwise pass in part."""
 _SHOWN_LENGTH = 40
+"""Characters of a skipped row: enough for the learner to find it."""
 
 
 @dataclass(slots=True)
@@ -23,6 +27,8 @@ class ParsedFile:
     """The heading or the number of the column that was read, if there was a choice."""
     words: dict[str, Status] = field(default_factory=dict)
     skipped: dict[Skip, list[str]] = field(default_factory=dict)
+    unlisted_phrases: list[str] = field(default_factory=list)
+    """Those of the words that are phrases which no dictionary has. Each may be a word with a bit of its meaning."""
 
     def skip(self, reason: Skip, text: str) -> None:
         self.skipped.setdefault(reason, []).append(_shown(text))
@@ -105,13 +111,16 @@ def _read_column(
             else:
                 taken.append((entry, verdict))
     check_rows(len(reading.words) + len(taken))
-    # Any two languages share some spellings, so a list in another one would pass in part.
     native = sum(not lexicon.is_foreign(entry) for entry, _ in taken)
     tried = len(taken) + len(found[Skip.NOT_A_WORD])
     if not table.exact and tried > 3 and native < _LEAST_SHARE_OF_WORDS * tried:
         found[Skip.OTHER_LANGUAGE] += [entry for entry, _ in taken] + found.pop(Skip.NOT_A_WORD)
         taken = []
     for entry, status in taken:
+        if not table.exact:
+            entry = next((spelling for spelling in lexicon.spellings(entry) if spelling in reading.words), entry)
+            if " " in entry and entry not in reading.words and not is_listed(without_accents(entry), lexicon.language):
+                reading.unlisted_phrases.append(entry)
         reading.take(entry, status)
     for reason, texts in found.items():
         for text in texts:

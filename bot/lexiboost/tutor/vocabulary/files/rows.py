@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from lexiboost_lexicon.vocabulary import Status
 
+Cells = Sequence[str]
+
 
 class Skip(StrEnum):
     """Why something in a file was left out, in words for the learner."""
@@ -26,7 +28,7 @@ class Skip(StrEnum):
 
 
 class Row(NamedTuple):
-    cells: Sequence[str]
+    cells: Cells
     verdict: Status | Skip | None = None
     """None leaves it to the learner."""
 

@@ -1,4 +1,4 @@
-"""Text files: typed lists, CSV with any separator, and Anki's notes as plain text."""
+"""Text files: telling typed lists from JSON, CSV with any separator, and Anki's notes as plain text."""
 
 import csv
 import io
@@ -6,41 +6,48 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from ftfy import guess_bytes
-
-from lexiboost.tutor.vocabulary.files.cells import CLOZE, NUMBERING, split_meaning
+from lexiboost.tutor.vocabulary.files.cells import CLOZE, split_meaning
 from lexiboost.tutor.vocabulary.files.columns import cell_at, column_sample, word_likeness
+from lexiboost.tutor.vocabulary.files.decoding import decode_text
+from lexiboost.tutor.vocabulary.files.glosses import have_glosses
 from lexiboost.tutor.vocabulary.files.grids import has_header, is_title, read_grid
-from lexiboost.tutor.vocabulary.files.limits import MAX_TEXT_BYTES, BadFile, Damaged, check_file_size, check_rows
+from lexiboost.tutor.vocabulary.files.json_lists import is_json, read_json
+from lexiboost.tutor.vocabulary.files.limits import MAX_TEXT_BYTES, BadFile, check_file_size, check_rows
 from lexiboost.tutor.vocabulary.files.rows import Document, Row, Table
+from lexiboost.tutor.vocabulary.files.typed_lists import read_list
 from lexiboost_lexicon import Lexicon
-from lexiboost_lexicon.lexicon import MAX_PHRASE_WORDS
 
 _ANKI_SETTING = re.compile(r"#(separator|html|tags|columns|notetype|deck|(?:guid|notetype|deck|tags) column):(.*)\n")
 _ANKI_SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "space": " ", "pipe": "|", "colon": ":"}
-_SECTION = re.compile(r"(?:unit|lesson|chapter|week|day|part|level|page)\s+\d+\b.*", re.IGNORECASE)
+_OTHER_FORMAT = re.compile(r"\s*(?:<\?xml|<!doctype|<html|%PDF|\{\\rtf)", re.IGNORECASE)
+"""Text whose markup would be read as words."""
+_CODE_FENCE = re.compile(r"^```\w*$\n?", re.MULTILINE)
+"""A list that was copied from a chat keeps these."""
 _SEPARATORS = "\t;,|"
+_LEAST_LIKENESS = 0.6
+"""A column of translations scores less, though any two languages share some spellings."""
 _SAMPLE_LENGTH = 50_000
+"""Characters. Each separator is tried on this much, so that a long file is parsed whole only once."""
 
 
 def read_text(data: bytes, lexicon: Lexicon) -> Document:
     check_file_size(len(data), MAX_TEXT_BYTES)
-    try:
-        text, _ = guess_bytes(data)
-    except UnicodeDecodeError:
-        raise Damaged from None
-    if "\0" in text:
+    text = decode_text(data)
+    if text is None or _OTHER_FORMAT.match(text):
         raise BadFile("I cannot read that kind of file. Send a list, a spreadsheet, or a file from Anki or Kindle.")
     text = re.sub(r"\r\n?", "\n", text).lstrip("\ufeff\n")
+    text = _CODE_FENCE.sub("", text)
     if _ANKI_SETTING.match(text):
         return _read_anki_notes(text)
+    if is_json(text):
+        return read_json(text, lexicon.language)
     text = re.sub(r"\Asep=.\n", "", text)
     if separator := _find_separator(text):
         grid = _parse(text, separator)
-        if separator == "\t" or has_header(grid) or not _is_one_list(grid, lexicon):
+        if separator == "\t" or has_header(grid) or not (_is_one_list(grid, lexicon) or _are_glosses(grid, lexicon)):
             program, table = read_grid(grid, lexicon.language)
             return Document(program or "a table", [table])
-    return _read_list(text, lexicon.language)
+    return read_list(text, lexicon)
 
 
 def _parse(text: str, separator: str) -> list[list[str]]:
@@ -77,9 +84,16 @@ def _is_one_list(grid: Sequence[Sequence[str]], lexicon: Lexicon) -> bool:
     if not rows or (widths == {2} and len(rows) > 2):
         return False
     samples = ([cell for cell in column_sample(rows, column) if cell] for column in range(min(max(widths), 10)))
-    return all(word_likeness(sample, lexicon) > 0.6 for sample in samples if len(sample) > 1) and (
+    return all(word_likeness(sample, lexicon) > _LEAST_LIKENESS for sample in samples if len(sample) > 1) and (
         len(widths) > 1 or not _repeats_itself(rows)
     )
+
+
+def _are_glosses(grid: Sequence[Sequence[str]], lexicon: Lexicon) -> bool:
+    """Whether commas only part one meaning from the next: "kettle hervidor, tetera"."""
+    rows = [Row(cells) for cells in grid if any(cells)]
+    others = [cell for cell in column_sample(rows, 1) if cell]
+    return word_likeness(others, lexicon) < _LEAST_LIKENESS / 2 and have_glosses(column_sample(rows, 0), lexicon)
 
 
 def _repeats_itself(rows: Sequence[Row]) -> bool:
@@ -87,59 +101,17 @@ def _repeats_itself(rows: Sequence[Row]) -> bool:
     return any(len(set(sample)) < 0.9 * len(sample) and any(sample) for sample in samples)
 
 
-def _read_list(text: str, language: str) -> Document:
-    lines = [line.strip() for line in text.split("\n")]
-    check_rows(len(lines) - lines.count(""))
-    title = [lines.pop(0)] if _opens_with_title(lines) else []
-    title += [line for line in lines if _is_section_heading(line)]
-    lines = [line for line in lines if line and not _is_section_heading(line)]
-    grid = [split_meaning(line) if len(line) < 1000 else [line] for line in lines]
-    if 2 * sum(len(cells) > 1 for cells in grid) < len(grid) or _are_labelled_lists(grid):
-        grid = [[entry] for line in lines for entry in _entries_on(line)]
-    program, table = read_grid(grid, language)
-    table.headings += title
-    return Document(program or "a list", [table])
-
-
-def _entries_on(line: str) -> list[str]:
-    # A label before a list is no entry: "Animals: cat, dog".
-    line = re.sub(r"^[^,:]{1,40}:\s(?=.*,)", "", line)
-    if len(split_meaning(line)) > 1 or re.search(r"\w\s\w+\s\w+[.!?]$", line[-100:]):
-        return [line]
-    parts = re.split(r"[,;\t|](?![^()]{0,100}\))", line)
-    if len(parts) == 1 and len(words := line.split()) > MAX_PHRASE_WORDS and not re.search(r"[.!?(]", line):
-        return words
-    return parts
-
-
-def _are_labelled_lists(grid: Sequence[Sequence[str]]) -> bool:
-    return all(cells[0][:1].isupper() and cells[-1].count(",") > 1 for cells in grid if len(cells) > 1)
-
-
-def _is_section_heading(line: str) -> bool:
-    return line.endswith(":") or (line.startswith("#") and not NUMBERING.match(line)) or bool(_SECTION.fullmatch(line))
-
-
-def _opens_with_title(lines: Sequence[str]) -> bool:
-    """Whether the first line looks unlike those below it."""
-    first, below = lines[0], [line for line in lines[1:50] if line]
-    if not first or not below or NUMBERING.match(first) or "," in first:
-        return False
-    if all(NUMBERING.match(line) for line in below[:3]):
-        return True
-    capitalised = first[0].isupper() and 2 * sum(line[0].isupper() for line in below) < len(below)
-    alone = len(split_meaning(first)) == 1 and all(len(split_meaning(line)) > 1 or "," in line for line in below[:3])
-    return first[0].isupper() and (alone or (capitalised and (" " in first or not lines[1])))
-
-
 def _read_anki_notes(text: str) -> Document:
     settings: dict[str, str] = {}
     start = 0
     while setting := _ANKI_SETTING.match(text, start):
-        settings[setting[1]], start = setting[2], setting.end()
+        # A spreadsheet that saved the file again has padded these lines, and may have changed the separator.
+        settings[setting[1]], start = setting[2][:1] + setting[2][1:].rstrip(_SEPARATORS), setting.end()
     named = settings.get("separator", "tab")
     separator = _ANKI_SEPARATORS.get(named.strip().lower(), named[:1] or "\t")
     places = {name: int(place) - 1 for name, place in settings.items() if " " in name and place.strip().isdecimal()}
+    if places and separator not in text[start:]:
+        separator = _find_separator(text[start:]) or separator
     grid = _parse(text[start:], separator)
     check_rows(len(grid))
     by_note_type, gaps = defaultdict(list), []

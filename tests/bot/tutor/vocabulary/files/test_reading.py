@@ -159,7 +159,7 @@ def test_kindle_words_were_looked_up():
         (b"", "empty"),
         ("perro\ngato\ncasa\nventana\npan\nárbol\nred", "another language"),
         (b"\x89PNG\r\n\x1a\n\0\0", "kind of file"),
-        (b"\xff\xfed\0o", "damaged"),
+        (b"\xff\xfed\0o", "kind of file"),
         (makers.anki_package([(["dog", ""], MATURE)])[:-30], "damaged"),
         (makers.archive({"collection.anki21b": b"not zstd"}), "damaged"),
         (makers.archive({"xl/workbook.xml": b"<"}), "damaged"),
