@@ -28,7 +28,7 @@ from tests.bot.loopback_discord import TOKEN, LoopbackDiscord
 from tests.processes import SMALLEST_MODELS, eventually
 from tests.voices import speak
 
-Action = Literal["example", "dm", "voice", "add"]
+RequestKind = Literal["example", "dm", "voice", "add"]
 
 LINES = [
     "I went to the park with my sister today.",
@@ -39,12 +39,12 @@ LINES = [
     "I have two cats and they sleep all day.",
 ]
 BUSY = {escape(MESSAGES[QueueFull]), escape(str(TooFast()))}
-TROUBLE = {escape(message) for message in MESSAGES.values()} - BUSY
+ERRORS = {escape(message) for message in MESSAGES.values()} - BUSY
 
 
 @dataclass
-class Request:
-    action: Action
+class SentRequest:
+    kind: RequestKind
     user: int
     word: str
     sent: float = field(default_factory=time.monotonic)
@@ -57,19 +57,19 @@ class Request:
     def outcome(self) -> str:
         if len(self.answers) != 1:
             return "double" if self.answers else "unanswered"
-        return "busy" if self.answers[0] in BUSY else "trouble" if self.answers[0] in TROUBLE else "answered"
+        return "busy" if self.answers[0] in BUSY else "trouble" if self.answers[0] in ERRORS else "answered"
 
     @property
     def wait(self) -> float:
         return (self.finished or time.monotonic()) - self.sent
 
 
-class Stage:
+class Deployment:
     def __init__(self, discord: LoopbackDiscord, tutor: Tutor, learners: int) -> None:
         self.discord = discord
         self.tutor = tutor
         self.users = [discord.backend.make_user(f"learner{number}").id for number in range(learners)]
-        self.requests: dict[str, Request] = {}
+        self.requests: dict[str, SentRequest] = {}
         """By the id of the message, or the token of the interaction."""
         self.random = random.Random(1)
         self._words = lexicon_for("en").most_frequent(6000)[1000:]
@@ -85,9 +85,9 @@ class Stage:
         children = psutil.Process(self.bot.pid).children()
         return [child for child in children if child.status() != psutil.STATUS_ZOMBIE and {*marks} & {*child.cmdline()}]
 
-    def ask(self, action: Action, user: int | None = None) -> Request:
-        request = Request(action, user or self.random.choice(self.users), self.random.choice(self._words))
-        match action:
+    def ask(self, kind: RequestKind, user: int | None = None) -> SentRequest:
+        request = SentRequest(kind, user or self.random.choice(self.users), self.random.choice(self._words))
+        match kind:
             case "example":
                 key = self.discord.slash(request.user, "example", word=request.word).token
             case "add":
@@ -121,7 +121,7 @@ class Stage:
 
 
 @asynccontextmanager
-async def open_stage(learners: int, **settings: str) -> AsyncIterator[Stage]:
+async def deploy(learners: int, **settings: str) -> AsyncIterator[Deployment]:
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for name in [name for name in os.environ if name.startswith("LEXIBOOST_")]:
@@ -134,20 +134,22 @@ async def open_stage(learners: int, **settings: str) -> AsyncIterator[Stage]:
             LEXIBOOST_SENTENCE_BANK="false",
         )
         async with LoopbackDiscord.serve() as discord, open_tutor(Settings()) as tutor:
-            stage = Stage(discord, tutor, learners)
-            for user in stage.users:
-                await tutor.learners.set_level(await tutor.learners.get(user), stage.random.choice(["A1", "A2", "B1"]))
-            await stage.start_bot()
+            deployment = Deployment(discord, tutor, learners)
+            for user in deployment.users:
+                await tutor.learners.set_level(
+                    await tutor.learners.get(user), deployment.random.choice(["A1", "A2", "B1"])
+                )
+            await deployment.start_bot()
             try:
                 for kind in tutor.settings.workers:
                     await tutor.queue.wait_for_worker(kind)
-                yield stage
+                yield deployment
             finally:
-                stage.bot.terminate()
-                await stage.bot.wait()
+                deployment.bot.terminate()
+                await deployment.bot.wait()
 
 
-async def settle(requests: list[Request], seconds: float = 180) -> None:
+async def wait_for_answers(requests: list[SentRequest], seconds: float = 180) -> None:
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline and not all(request.done.is_set() for request in requests):  # noqa: ASYNC110
         await asyncio.sleep(0.1)
