@@ -6,7 +6,8 @@ import random
 import sys
 import tempfile
 import time
-from collections.abc import AsyncIterator
+from collections import Counter
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -52,12 +53,13 @@ class SentRequest:
     finished: float | None = None
     answers: list[str] = field(default_factory=list)
     done: asyncio.Event = field(default_factory=asyncio.Event)
+    """Set at the first answer, or when none is expected any longer."""
 
     @property
     def outcome(self) -> str:
         if len(self.answers) != 1:
             return "double" if self.answers else "unanswered"
-        return "busy" if self.answers[0] in BUSY else "trouble" if self.answers[0] in ERRORS else "answered"
+        return "busy" if self.answers[0] in BUSY else "error" if self.answers[0] in ERRORS else "answered"
 
     @property
     def wait(self) -> float:
@@ -153,3 +155,8 @@ async def wait_for_answers(requests: list[SentRequest], seconds: float = 180) ->
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline and not all(request.done.is_set() for request in requests):  # noqa: ASYNC110
         await asyncio.sleep(0.1)
+
+
+def count_outcomes(requests: Iterable[SentRequest]) -> str:
+    counts = Counter(request.outcome for request in requests)
+    return ", ".join(f"{count} {outcome}" for outcome, count in counts.most_common()) or "none"

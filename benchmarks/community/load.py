@@ -6,16 +6,23 @@ python -m benchmarks.community.load [--minutes 10] [--overload-minutes 2] 2> bot
 import argparse
 import asyncio
 import time
-from collections import Counter
 
 import numpy as np
 import psutil
 
-from benchmarks.community.deployment import Deployment, RequestKind, SentRequest, deploy, wait_for_answers
+from benchmarks.community.deployment import (
+    Deployment,
+    RequestKind,
+    SentRequest,
+    count_outcomes,
+    deploy,
+    wait_for_answers,
+)
 
 MIX: list[RequestKind] = [*["example", "dm"] * 9, "voice", "voice"]  # type: ignore[list-item]
 LEARNERS = 500
 SATURATING_LEARNERS = 16
+"""More than a worker takes at once, so that it is never idle."""
 
 
 async def main(minutes: float, overload_minutes: float) -> None:
@@ -68,7 +75,7 @@ def megabytes(deployment: Deployment) -> float:
 
 
 def report(name: str, deployment: Deployment, requests: list[SentRequest], memory: list[float] | None = None) -> None:
-    outcomes = ", ".join(f"{count} {outcome}" for outcome, count in Counter(r.outcome for r in requests).most_common())
+    outcomes = count_outcomes(requests)
     median, tail = np.percentile([request.wait for request in requests if request.outcome == "answered"], [50, 95])
     slowest = max((r.acknowledged or np.inf) - r.sent for r in requests if r.kind == "example")
     sizes = ", ".join(f"{size:,.0f}" for size in memory or [megabytes(deployment)])
