@@ -24,6 +24,7 @@ from lexiboost.hosting.servers import outside_url, server_name
 from lexiboost.settings import Settings
 from lexiboost_inference.models import cache_folder
 from lexiboost_jobs.base import Kind
+from lexiboost_jobs.probe import Probe
 
 GB = 10**9
 MEMORY_GB = 8
@@ -114,7 +115,9 @@ async def _queue(settings: Settings) -> AsyncIterator[Finding]:
             )
         for kind in get_args(Kind):
             if workers := await queue.workers(kind):
-                yield Finding("ok", f"Live {kind} workers: {workers}.")
+                async with Probe(queue, kind) as probe:
+                    problem = await probe.problem()
+                yield Finding("fault", problem) if problem else Finding("ok", f"Live {kind} workers: {workers}.")
             elif kind in settings.workers:
                 yield Finding("ok", f"No {kind} worker is running now; `lexiboost run` starts one.")
             else:
