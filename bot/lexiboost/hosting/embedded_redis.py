@@ -118,7 +118,9 @@ class EmbeddedRedis:
         if self._process:
             self._process.wait()
         private = ["--port", "0", "--unixsocket", self._socket.name, "--unixsocketperm", "600", "--save", ""]
-        with self._log.open("w") as log:
+        with self._log.open("w", errors="replace") as log:
+            # If even this cannot be written, the error says why, where an empty log would not.
+            print(f"Starting {program} from {program.path}", file=log, flush=True)
             self._process = subprocess.Popen(
                 [program.path, *private, *OPTIONS[self._role]],
                 cwd=self._folder,
