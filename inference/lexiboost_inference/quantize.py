@@ -9,9 +9,11 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+# A larger block would share a huge value out further, but cost more to rotate.
 ROTATED_BLOCK = 64
 # Without VNNI, two products are added in 16 bits, where larger weights would overflow.
 TOP_WEIGHT = 64
+# Keeps a row of zeros from being divided by zero.
 TINY = 1e-12
 
 

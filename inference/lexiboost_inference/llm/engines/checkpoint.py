@@ -9,13 +9,14 @@ from transformers import LlamaConfig
 from transformers.models.llama.modeling_llama import LlamaRotaryEmbedding
 
 from lexiboost_inference.llm.engines.base import Floats
+from lexiboost_inference.models import weight_files
 
 
 class Checkpoint:
     def __init__(self, folder: Path) -> None:
         self.config: Any = LlamaConfig.from_pretrained(folder)
         self.rotary: Any = LlamaRotaryEmbedding(self.config)
-        self._files = {name: file for file in folder.glob("*.safetensors") for name in safe_open(file, "pt").keys()}  # noqa: SIM118
+        self._files = {name: file for file in weight_files(folder) for name in safe_open(file, "pt").keys()}  # noqa: SIM118
 
     def weight(self, name: str) -> Floats:
         # Opened anew each time, because the mapped pages count as this process's memory until it is closed.
