@@ -40,14 +40,21 @@ WHISPERS = {
     "whisper-tiny": network.Shape(384, 4, 4, 80, 51865),
 }
 USUAL = ["llama-2-7b", "llama-3.1-8b", "whisper-small", "whisper-large-v3"]
-CLIP_SECONDS, CLIP_STEPS = 10, 25
-LESSON, BEAMS, STEPS = tuple(range(200)), 3, 14
-PEER_PROMPT, PEER_TOKENS = 60, 25
+# A typical voice message, and about the tokens that it holds.
+CLIP_SECONDS = 10
+CLIP_STEPS = 25
+# An example's first search: its shared prompt, its beams, and the tokens of a sentence.
+SHARED_PROMPT = tuple(range(200))
+BEAMS = 3
+STEPS = 14
+# The paper's method has a shorter prompt, and writes longer sentences.
+PEER_PROMPT = 60
+PEER_TOKENS = 25
 
 
 def typical_search(word: int) -> Search[None]:
     for step in range(STEPS):
-        yield [Query((*LESSON, word, *[beam] * step), CANDIDATES) for beam in range(BEAMS)]
+        yield [Query((*SHARED_PROMPT, word, *[beam] * step), CANDIDATES) for beam in range(BEAMS)]
 
 
 def ours(scheduler: Scheduler, learners: int, round_number: int) -> float:

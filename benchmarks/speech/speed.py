@@ -2,13 +2,12 @@
 
 import argparse
 import asyncio
-import resource
-import sys
 import time
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks.memory import peak_gigabytes
 from benchmarks.speech.peers import MODEL, Transcribe, faster_whisper
 from benchmarks.speech.scoring import errors, words
 from lexiboost_inference.asr.audio import RATE, decode, samples_of
@@ -16,6 +15,7 @@ from lexiboost_inference.asr.service import SpeechService
 from lexiboost_inference.asr.training.manifest import Clip, read_manifest
 from lexiboost_inference.models import usable_cores
 from lexiboost_jobs.asr import TranscribeJob
+from lexiboost_jobs.samples import sample_job
 from tests.voices import encode
 
 LONG_SECONDS = 180
@@ -62,9 +62,9 @@ def main() -> None:
     def lexiboost(file: bytes, language: str) -> str:
         return asyncio.run(service.run(TranscribeJob(file, language), lambda _: None)).text
 
+    asyncio.run(service.run(sample_job("speech"), lambda _: None))
     ours = {name: timed(lexiboost, case) for name, case in cases.items()}
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    print(f"{usable_cores()} cores. Peak memory before the peer was loaded: {peak / 1e9:.2f} GB.\n")
+    print(f"{usable_cores()} cores. Peak memory before the peer was loaded: {peak_gigabytes():.2f} GB.\n")
     peer = faster_whisper()
     peer(encode(np.zeros(RATE)), "en")
     print(

@@ -1,11 +1,11 @@
-"""Explains unseen words as a learner meets them: in the sentences that the examples benchmark wrote."""
+"""Explains unseen words as a learner meets them: in the published sentences of the examples benchmark."""
 
 import asyncio
 import json
 from functools import partial
 
 from benchmarks.text.examples import OURS, PAPER_WORDS
-from benchmarks.text.harness import Row, Run, options, print_table, share, unknown_words, unseen_words
+from benchmarks.text.harness import PUBLISHED, Row, Run, options, print_table, share, unknown_words, unseen_words
 from lexiboost_jobs.text import ExplainJob
 from lexiboost_lexicon import Vocabulary
 
@@ -21,11 +21,10 @@ async def main() -> None:
     parser.add_argument("--targets", type=int, default=40)
     arguments = parser.parse_args()
     run = Run("explanations", arguments)
-    examples = {row["key"]: row["text"] for row in map(json.loads, (arguments.out / "examples.jsonl").open())}
+    published = map(json.loads, (PUBLISHED / "examples.jsonl").read_text().splitlines())
+    contexts = {row["word"]: row["text"] for row in published if (row["method"], row["top"]) == (OURS, PAPER_WORDS)}
     words = unseen_words(arguments.targets)
-    rows = await run.collect(
-        {word: partial(explain, run, word, examples[f"{OURS}/{PAPER_WORDS}/{word}"]) for word in words}
-    )
+    rows = await run.collect({word: partial(explain, run, word, contexts[word]) for word in words})
     ratings = run.ratings((row["word"], row["context"], row["text"]) for row in rows)
     unknown = [len(unknown_words(row["text"], VOCABULARY, row["word"])) for row in rows]
     result = {

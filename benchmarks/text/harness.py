@@ -6,6 +6,7 @@ import csv
 import hashlib
 import json
 import random
+import time
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +18,7 @@ from lexiboost_lexicon import Vocabulary, lexicon_for, mark
 from lexiboost_lexicon.dictionary import senses
 
 HERE = Path(__file__).parent
+PUBLISHED = HERE / "results"
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 RANK_BANDS = ((501, 1500), (1501, 4000), (4001, 10000), (10001, 25000))
 Row = dict[str, Any]
@@ -25,12 +27,25 @@ Row = dict[str, Any]
 def options(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--model", default=DEFAULT_MODEL)
-    parser.add_argument("--out", type=Path, default=HERE / "results", help="Results found here are not made again.")
+    parser.add_argument(
+        "--out",
+        type=Path,
+        default=HERE / "runs" / time.strftime("%Y-%m-%d-%H%M%S"),
+        help="By default a new folder. Name an earlier run's to finish or to score it: its results are not made again.",
+    )
     return parser
 
 
 def unseen_words(count: int, seed: int = 0) -> list[str]:
-    """Dictionary words drawn at random from each band of frequency in turn, none of which was used in tuning."""
+    """Dictionary words drawn at random from each band of frequency in turn, none of which was used in tuning.
+
+    The draw for seed 0 is kept in a file, because any change to the word lists would give another.
+    """
+    if seed == 0:
+        published = (HERE / "targets.txt").read_text().split()
+        if count > len(published):
+            raise SystemExit(f"There are {len(published)} published targets. Ask for fewer, or for another seed.")
+        return published[:count]
     lexicon, tuned = lexicon_for("en"), set((HERE / "tuning-words.txt").read_text().split())
     bands = [random.Random(seed).sample(lexicon.ranked(*band), 600) for band in RANK_BANDS]
     usable = [
@@ -53,7 +68,6 @@ def dialogues(manifest: Path) -> dict[int, list[Row]]:
 
 class Run:
     def __init__(self, name: str, arguments: argparse.Namespace) -> None:
-        arguments.out.mkdir(parents=True, exist_ok=True)
         self._model = arguments.model
         self._stem: Path = arguments.out / name
 
@@ -75,7 +89,10 @@ class Run:
         file = self._stem.with_suffix(".jsonl")
         saved = map(json.loads, file.read_text().splitlines()) if file.exists() else ()
         rows = {row["key"]: row for row in saved}
-        waiting = iter([key for key in work if key not in rows])
+        missing = [key for key in work if key not in rows]
+        print(f"{file}: {len(missing)} results to make, and {len(work) - len(missing)} from an earlier run.")
+        file.parent.mkdir(parents=True, exist_ok=True)
+        waiting = iter(missing)
 
         async def work_through() -> None:
             for key in waiting:

@@ -1,8 +1,6 @@
 """Times the text worker against the paper's method. Things that are compared take turns, so noise falls on both."""
 
 import asyncio
-import resource
-import sys
 import time
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -10,6 +8,7 @@ from pathlib import Path
 from statistics import mean, median
 from typing import Any
 
+from benchmarks.memory import peak_gigabytes
 from benchmarks.text.conversation import TURNS, converse, unseen_lines
 from benchmarks.text.harness import Row, Run, options, print_table, unseen_words
 from lexiboost_jobs.text import ExampleJob
@@ -48,9 +47,7 @@ async def sentences(run: Run, words: list[str]) -> list[Row]:
     return await in_turns(ways, words)
 
 
-async def throughput(
-    run: Run, words: list[str], learners: int, peer: Callable[[str], Awaitable[str]], peer_words: int
-) -> list[Row]:
+async def throughput(run: Run, words: list[str], learners: int, peer: Callable[[str], Awaitable[str]]) -> list[Row]:
     async def seconds_each(at_once: int) -> float:
         waiting = iter(words)
 
@@ -61,7 +58,7 @@ async def throughput(
         return await timed(asyncio.gather(*(learner() for _ in range(at_once)))) / len(words)
 
     await peer("table")
-    peer_seconds = mean([await timed(peer(word)) for word in words[:peer_words]])
+    peer_seconds = mean([await timed(peer(word)) for word in words])
     seconds = {
         "Paper, b = 4, transformers.generate": peer_seconds,
         "Lexiboost, 1 learner": await seconds_each(1),
@@ -104,7 +101,6 @@ async def main() -> None:
     parser.add_argument("part", choices=["sentences", "throughput", "turns", "interleaved"])
     parser.add_argument("--manifest", type=Path, help="Learners' dialogues, for turns and interleaved.")
     parser.add_argument("--targets", type=int, default=20)
-    parser.add_argument("--peer-targets", type=int, default=8)
     parser.add_argument("--learners", type=int, default=8)
     parser.add_argument("--typing-seconds", type=float, default=1.5)
     arguments = parser.parse_args()
@@ -114,7 +110,7 @@ async def main() -> None:
         from benchmarks.text.peer import Peer
 
         peer = Peer.load(arguments.model, LEARNER)
-        print_table(await throughput(run, words, arguments.learners, peer.example, arguments.peer_targets))
+        print_table(await throughput(run, words, arguments.learners, peer.example))
         return
     if arguments.part == "sentences":
         print_table(await sentences(run, words))
@@ -122,8 +118,7 @@ async def main() -> None:
         print_table(await turns(run, unseen_lines(arguments.manifest), arguments.typing_seconds))
     else:
         print_table(await interleaved(run, unseen_lines(arguments.manifest)))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    print(f"\nPeak memory: {peak / 1e9:.1f} GB")
+    print(f"\nPeak memory: {peak_gigabytes():.1f} GB")
 
 
 if __name__ == "__main__":
