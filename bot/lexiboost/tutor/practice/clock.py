@@ -3,11 +3,13 @@
 import re
 import unicodedata
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
-from functools import cache
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import ZoneInfo
 
 from lexiboost.errors import TutorError
+from lexiboost.tutor.practice.zones import zone_choices, zone_suggestions
 
+LONGEST_TYPED = 100
+"""Characters: as many as one of Discord's suggestions may have."""
 TIME = re.compile(r"(?P<hour>\d{1,2}?)(?:[:.h]?(?P<minute>[0-5]\d))?h?(?:(?P<half>[ap])\.?m?\.?)?")
 OFFSET = re.compile(r"(?:utc|gmt)?(?P<sign>[+-])(?P<hours>0?\d|1[0-4])(?::?(?P<minutes>00|30|45))?")
 
@@ -21,23 +23,24 @@ def read_time(typed: str) -> time:
 
 
 def read_zone(typed: str) -> str:
-    """The name of a zone, from that name, its city, or an offset from UTC."""
-    plain = _plain(typed)
-    if offset := OFFSET.fullmatch(plain):
+    """The name of a zone, from that name, a place, an abbreviation or an offset from UTC.
+
+    The first look-up of a place waits for another process, so call this off the event loop.
+    """
+    if offset := OFFSET.fullmatch(_plain(typed)):
         return f"UTC{offset['sign']}{int(offset['hours']):02}:{offset['minutes'] or '00'}"
-    if plain in ("utc", "gmt"):
-        return "UTC"
-    for spelling in (_plain, _city):
-        for name in _zones():
-            if spelling(name) == plain:
-                return name
-    raise TutorError("I do not know that time zone. Please write a big city, like Berlin or New York, or UTC+2.")
+    choices = zone_choices(typed[:LONGEST_TYPED])
+    if not choices:
+        raise TutorError("I do not know that time zone. Please write a big city, like Berlin or New York, or UTC+2.")
+    if len(choices) > 1:
+        *first, last = (f"“{name}”" for name in choices)
+        raise TutorError(f"That can mean more than one time zone. Please write {', '.join(first)} or {last}.")
+    return next(iter(choices.values()))
 
 
 def complete_zone(typed: str, limit: int = 25) -> list[str]:
-    plain = _plain(typed)
-    found = [name for name in _zones() if plain in _plain(name)]
-    return sorted(found, key=lambda name: not _city(name).startswith(plain))[:limit]
+    """Names that `read_zone` takes without a question."""
+    return [read_zone(typed)] if OFFSET.fullmatch(_plain(typed)) else zone_suggestions(typed[:LONGEST_TYPED], limit)
 
 
 def zone_named(name: str) -> tzinfo:
@@ -61,15 +64,7 @@ def next_midnight(moment: float, zone: str) -> float:
     return moment_of(date_at(moment, zone) + timedelta(days=1), time(), zone)
 
 
-@cache
-def _zones() -> list[str]:
-    # The rest mislead: Etc/GMT+2 lies behind UTC, and EST keeps no summer time.
-    return sorted(name for name in available_timezones() if "/" in name and not name.startswith("Etc/"))
-
-
-def _city(zone: str) -> str:
-    return _plain(zone.rpartition("/")[2])
-
-
 def _plain(typed: str) -> str:
-    return re.sub(r"[\s_\u0300-\u036f]", "", unicodedata.normalize("NFKD", typed[:100].lower().replace("−", "-")))
+    return re.sub(
+        r"[\s_\u0300-\u036f]", "", unicodedata.normalize("NFKD", typed[:LONGEST_TYPED].lower().replace("−", "-"))
+    )

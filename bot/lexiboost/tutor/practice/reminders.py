@@ -1,5 +1,6 @@
 """A daily reminder, for those who ask for it."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, time, timedelta
@@ -51,7 +52,7 @@ class Reminders:
     async def set(self, learner: Learner, at: str, zone: str = "") -> ReminderTime:
         """Turn the reminder on, or move it. The zone is needed the first time, and then sets the learner's days too."""
         remind_at = f"{read_time(at):%H:%M}"
-        named = read_zone(zone) if zone.strip() else ""
+        named = await asyncio.to_thread(read_zone, zone) if zone.strip() else ""
 
         def revise(habit: Habit) -> Habit:
             if not named and not habit.zone:
