@@ -79,7 +79,7 @@ def zone_suggestions(typed: str, limit: int) -> list[str]:
     starting = [zone for zone in zones if _city_of(zone).startswith(key)]
     places = [_name_of(place) for place in places_starting(key, limit)]
     choices = zone_choices(typed)
-    # One match of the whole text may be chance: "osa" is a name of Osh, and the start of Osaka.
+    # One match of the whole text may be chance: "san" is a town in Mali, and the start of Santiago.
     first = [*choices, *places] if len(choices) > 1 else [*places, *choices]
     return list(dict.fromkeys([*first, *starting, *zones]))[:limit]
 

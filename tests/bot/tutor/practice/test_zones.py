@@ -57,7 +57,7 @@ def test_every_zone_is_taken_by_its_own_name():
 
 def test_a_city_is_suggested_from_its_first_letters():
     assert complete_zone("beij")[0] == "Beijing (China)"
-    assert complete_zone("osa")[0] == "Osaka (Japan)"
+    assert complete_zone("san")[0] == "America/Santiago"
 
 
 @pytest.mark.parametrize("typed", ["Zarnlax", "Paris, Japan", "UTC+20", "?", "\ud800", "x" * 10_000], ids=len)
