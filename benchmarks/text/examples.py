@@ -81,7 +81,7 @@ async def main() -> None:
     parser.add_argument("--targets", type=int, default=100, help="For the word-level boost at 500 words.")
     parser.add_argument("--at-other-levels", type=int, default=24, help="The first so many are tried at each level.")
     parser.add_argument("--compared", type=int, default=40, help="The first so many are given to every method.")
-    parser.add_argument("--seed", type=int, default=0, help="0 gives the published targets, and another seed draws new ones.")
+    parser.add_argument("--seed", type=int, default=0, help="Any but 0 draws new targets.")
     arguments = parser.parse_args()
     run, words = Run("examples", arguments), unseen_words(arguments.targets, arguments.seed)
     compared = [(method, PAPER_WORDS, words[: arguments.compared]) for method in (*BOOSTS, LISTED, OURS)]
