@@ -11,14 +11,14 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any, TypeVar
+from typing import Any
 
 from redis import exceptions
 from redis.asyncio import BlockingConnectionPool, Redis
 from redis.asyncio.retry import Retry
 from redis.backoff import ConstantBackoff
 
-from lexiboost_jobs.base import Kind
+from lexiboost_jobs.base import Kind, Result
 
 TASK_NAME = "answer"
 JOB_TTL_SECONDS = 20
@@ -28,8 +28,6 @@ RECONNECT_SECONDS = 0.5
 RETRIES = 20
 """Together they outlast a short outage, and end before the job would expire."""
 CONNECTION_LOST = (exceptions.ConnectionError, exceptions.TimeoutError)
-
-Reply = TypeVar("Reply")
 
 SET_FIELD = """
 if redis.call('EXISTS', KEYS[1]) == 0 then return 0 end
@@ -87,7 +85,7 @@ class Channel:
         return bool(await self.script(SET_FIELD, [self.job(job_id)], field, value))
 
 
-async def retrying(command: Callable[[], Awaitable[Reply]]) -> Reply:
+async def retrying(command: Callable[[], Awaitable[Result]]) -> Result:
     """For a command that may run twice, and whose failure would waste a worker's work."""
     return await Retry(ConstantBackoff(RECONNECT_SECONDS), RETRIES).call_with_retry(command, lambda _: asyncio.sleep(0))
 
