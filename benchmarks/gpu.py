@@ -20,7 +20,7 @@ from benchmarks.text.harness import Row, print_table
 from lexiboost_inference.asr import network
 from lexiboost_inference.asr.audio import RATE
 from lexiboost_inference.asr.engine import Decoding, WhisperEngine, torch_graph
-from lexiboost_inference.asr.graphs import Listen, Step
+from lexiboost_inference.asr.graphs import DecoderGraph, EncoderGraph
 from lexiboost_inference.asr.window import SPARSE
 from lexiboost_inference.llm.batcher import Batcher
 from lexiboost_inference.llm.beam import CANDIDATES
@@ -35,9 +35,9 @@ SHAPES = {
     "tiny": partial(Shape, hidden_size=128, num_hidden_layers=2, intermediate_size=256, vocab_size=4000),
 }
 WHISPERS = {
-    "whisper-small": network.Shape(768, 12, 12, 80, 51865),
-    "whisper-large-v3": network.Shape(1280, 32, 32, 128, 51866),
-    "whisper-tiny": network.Shape(384, 4, 4, 80, 51865),
+    "whisper-small": network.WhisperDimensions(768, 12, 12, 80, 51865),
+    "whisper-large-v3": network.WhisperDimensions(1280, 32, 32, 128, 51866),
+    "whisper-tiny": network.WhisperDimensions(384, 4, 4, 80, 51865),
 }
 USUAL = ["llama-2-7b", "llama-3.1-8b", "whisper-small", "whisper-large-v3"]
 # A typical voice message, and about the tokens that it holds.
@@ -85,12 +85,12 @@ def sentences(name: str, device: str, learners: int) -> Row:
 def clips(name: str, device: str) -> Row:
     whisper = network.Whisper(WHISPERS[name])
     tokens: Any = SimpleNamespace(end=50257, symbols=[0])
-    graphs = torch_graph(Listen(whisper, None), device, 1), torch_graph(Step(whisper, tokens), device, 3)
+    graphs = torch_graph(EncoderGraph(whisper, None), device, 1), torch_graph(DecoderGraph(whisper, tokens), device, 3)
     engine = WhisperEngine(tokens, *graphs, SPARSE)
 
     def rate() -> float:
         start = time.perf_counter()
-        decoding = Decoding(engine, engine.listen(np.zeros(CLIP_SECONDS * RATE, np.float32)))
+        decoding = Decoding(engine, engine.encode(np.zeros(CLIP_SECONDS * RATE, np.float32)))
         for step in range(CLIP_STEPS):
             decoding.extend([1, 2], [range(beam, 2 * step + 2, 2) for beam in range(2)])
         return 1 / (time.perf_counter() - start)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from benchmarks.speech.saved import Saved
+from benchmarks.speech.saved import TranscriptCache
 from benchmarks.speech.scoring import change, error_rate
 from benchmarks.speech.systems import PEER, PLAIN, PRODUCT, Systems
 from lexiboost_inference.asr.training.manifest import Clip, read_manifest
@@ -15,7 +15,7 @@ MULTILINGUAL = {"openai-whisper", PEER, PLAIN, PRODUCT}
 
 
 def transcripts(clips: list[Clip], names: list[str], systems: Systems, folder: Path) -> dict[str, list[str]]:
-    saved = {name: Saved(folder, name) for name in names}
+    saved = {name: TranscriptCache(folder, name) for name in names}
 
     def text(name: str, clip: Clip) -> str:
         return saved[name].of(clip, lambda clip: systems.get(name)(clip.path.read_bytes(), clip.language))

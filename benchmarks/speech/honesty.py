@@ -12,7 +12,7 @@ from simplemma import lemmatize
 from tqdm import tqdm
 from wordfreq import zipf_frequency
 
-from benchmarks.speech.saved import Saved
+from benchmarks.speech.saved import TranscriptCache
 from benchmarks.speech.systems import PLAIN, PRODUCT, Systems
 from lexiboost_inference.asr.training.manifest import read_manifest
 from lexiboost_inference.asr.weights import SHIPPED
@@ -48,11 +48,11 @@ def is_grammar(written: list[str], corrected: list[str]) -> bool:
     return not written or not corrected or before == after
 
 
-def is_kept(mistake: Mistake, written: list[str], heard: list[str]) -> bool:
+def is_kept(mistake: Mistake, written: list[str], transcribed: list[str]) -> bool:
     start, end, _ = mistake
     return not any(
         start <= edit.src_pos <= end if edit.tag == "insert" else start <= edit.src_pos < end
-        for edit in Levenshtein.editops(written, heard)
+        for edit in Levenshtein.editops(written, transcribed)
     )
 
 
@@ -70,7 +70,7 @@ def mistaken_sentences(dialogues: Path) -> list[tuple[str, list[Mistake]]]:
 
 def grammar(dialogues: Path, count: int, names: list[str], systems: Systems, folder: Path) -> None:
     kept, total = Counter(), Counter()
-    saved = {name: Saved(folder, f"grammar-{name}") for name in names}
+    saved = {name: TranscriptCache(folder, f"grammar-{name}") for name in names}
     sentences = mistaken_sentences(dialogues)[:count]
     for at, (sentence, spans) in enumerate(tqdm(sentences, leave=False)):
         total.update(span[2] for span in spans)
@@ -103,7 +103,9 @@ def main() -> None:
         print(f"{sum(map(bool, texts))} of {len(clips)} noise clips gave text", *filter(None, texts), sep="\n")
     for manifest in options.languages:
         clips = read_manifest(manifest)[:: options.every]
-        found = Counter(systems.draft(systems.product(), clip.path.read_bytes(), "en").language for clip in clips)
+        found = Counter(
+            systems.partial_transcript(systems.product(), clip.path.read_bytes(), "en").language for clip in clips
+        )
         print(f"{manifest.stem} was heard as {dict(found)}")
     if options.dialogues:
         grammar(options.dialogues, options.sentences, options.systems, systems, options.saved)

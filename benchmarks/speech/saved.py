@@ -7,7 +7,7 @@ from pathlib import Path
 from lexiboost_inference.asr.training.manifest import Clip
 
 
-class Saved:
+class TranscriptCache:
     def __init__(self, folder: Path, system: str) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self._path = folder / f"{system}.jsonl"

@@ -22,18 +22,18 @@ def transcribe(
         for file in files:
             with terminal.attempt(file):
                 code = language.lower() if language else None
-                heard = await terminal.tutor.transcription.transcribe(
+                transcript = await terminal.tutor.transcription.transcribe(
                     terminal.learner, _read_audio(Path(file)), language=code
                 )
-                pretty = Text(heard.text or "I heard no speech.")
-                for start, end in heard.doubtful:
+                pretty = Text(transcript.text or "I heard no speech.")
+                for start, end in transcript.doubtful:
                     pretty.stylize(STYLES["unknown"], start, end)
                 terminal.show(
                     Text.assemble((f"{file}: ", "dim"), pretty) if len(files) > 1 else pretty,
                     file=file,
-                    text=heard.text,
-                    language=heard.language,
-                    doubtful=[heard.text[start:end] for start, end in heard.doubtful],
+                    text=transcript.text,
+                    language=transcript.language,
+                    doubtful=[transcript.text[start:end] for start, end in transcript.doubtful],
                 )
 
     in_terminal(command, need=["speech"], as_json=as_json)

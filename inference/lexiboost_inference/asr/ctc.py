@@ -12,16 +12,16 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from lexiboost_inference.asr.audio import Floats
-from lexiboost_inference.asr.tokens import Tokens
+from lexiboost_inference.asr.tokenizer import WhisperTokenizer
 
 ALPHABET = "_ 'abcdefghijklmnopqrstuvwxyz"
 BLANK = 0
-ANYTHING = "*"
+WILDCARD = "*"
 """Stands for digits and signs, whose sound their spelling does not tell."""
-ANYTHING_COST = 0.15
+WILDCARD_COST = 0.15
 IMPOSSIBLE = -1e4
 
-Path = NDArray[np.float64]
+ForwardScores = NDArray[np.float64]
 """For each number of frames from none to all, the log-probability that they spell a text."""
 
 
@@ -46,7 +46,7 @@ def spell(text: str) -> str:
     """The text in the head's alphabet, with a space before each word."""
     text = unicodedata.normalize("NFKD", text.lower().replace("’", "'"))
     text = re.sub(r"[^\w\s'$%&£€°+=/–—-]", "", text)
-    text = re.sub(r"[^a-z'\s–—-]+", ANYTHING, text)
+    text = re.sub(r"[^a-z'\s–—-]+", WILDCARD, text)
     return "".join(f" {word}" for word in re.findall(r"[^\s–—-]+", text))
 
 
@@ -58,24 +58,26 @@ def greedy(letters: Floats) -> str:
 class CtcScorer:
     """Prefix scores as in Watanabe et al. (2017), with each recursion over time solved as one running sum."""
 
-    def __init__(self, letters: Floats, tokens: Tokens, weight: float) -> None:
-        self._tokens, self._weight = tokens, weight
-        columns = np.column_stack([letters, letters.max(-1) - ANYTHING_COST]).T.astype(np.float64)
-        self._scores = dict(zip(ALPHABET + ANYTHING, columns, strict=True))
+    def __init__(self, letters: Floats, tokenizer: WhisperTokenizer, weight: float) -> None:
+        self._tokenizer, self._weight = tokenizer, weight
+        columns = np.column_stack([letters, letters.max(-1) - WILDCARD_COST]).T.astype(np.float64)
+        self._scores = dict(zip(ALPHABET + WILDCARD, columns, strict=True))
         self._sums = {letter: np.concatenate([[0], scores.cumsum()]) for letter, scores in self._scores.items()}
         self._root = np.full(len(letters) + 1, -np.inf), self._sums[ALPHABET[BLANK]], 0.0
         # A text is always asked for soon after its prefixes, so a small cache spares nearly all the work.
         self._state = lru_cache(maxsize=2048)(self._compute)
 
     def __call__(self, texts: Sequence[Sequence[int]]) -> list[float]:
-        return [self._weight * self.score(self._tokens.decode(text), text[-1] == self._tokens.end) for text in texts]
+        return [
+            self._weight * self.score(self._tokenizer.decode(text), text[-1] == self._tokenizer.end) for text in texts
+        ]
 
     def score(self, text: str, whole: bool) -> float:
         """The log-probability that the audio spells `text`, or else something that starts with it."""
         on_letter, on_blank, prefix = self._state(spell(text))
         return max(float(np.logaddexp(on_letter[-1], on_blank[-1])) if whole else prefix, IMPOSSIBLE)
 
-    def _compute(self, spelling: str) -> tuple[Path, Path, float]:
+    def _compute(self, spelling: str) -> tuple[ForwardScores, ForwardScores, float]:
         if not spelling:
             return self._root
         before, letter = spelling[:-1], spelling[-1]
@@ -85,7 +87,7 @@ class CtcScorer:
         prefix = float(np.logaddexp.reduce(ready[:-1] + self._scores[letter]))
         return on_letter, self._stay(ALPHABET[BLANK], on_letter), prefix
 
-    def _stay(self, letter: str, ready: Path) -> Path:
+    def _stay(self, letter: str, ready: ForwardScores) -> ForwardScores:
         """Paths that leave `ready` at any frame, and stay on `letter` from then on."""
         sums = self._sums[letter]
         return np.concatenate([[-np.inf], sums[1:] + np.logaddexp.accumulate((ready - sums)[:-1])])

@@ -16,10 +16,10 @@ from numpy.typing import NDArray
 
 from lexiboost_inference.asr.audio import RATE, Floats
 from lexiboost_inference.asr.export import export
-from lexiboost_inference.asr.graphs import Listen, Step
+from lexiboost_inference.asr.graphs import DecoderGraph, EncoderGraph
 from lexiboost_inference.asr.network import HEAD_WIDTH, Whisper
-from lexiboost_inference.asr.tokens import FILES, Tokens
-from lexiboost_inference.asr.weights import Trained
+from lexiboost_inference.asr.tokenizer import FILES, WhisperTokenizer
+from lexiboost_inference.asr.weights import TrainedWeights
 from lexiboost_inference.asr.window import DENSE, SPARSE, Padding, window_for
 from lexiboost_inference.models import converted, model_folder, usable_cores
 from lexiboost_jobs.base import Device
@@ -30,7 +30,7 @@ Graph = Callable[[Sequence[Any]], list[Any]]
 
 @dataclass(frozen=True, slots=True, eq=False)
 class EncodedAudio:
-    """One piece of audio, encoded."""
+    """One segment of audio, encoded."""
 
     seconds: float
     letters: Floats
@@ -41,9 +41,9 @@ class EncodedAudio:
 
 @dataclass(frozen=True, slots=True)
 class WhisperEngine:
-    tokens: Tokens
-    listen_graph: Graph
-    step_graph: Graph
+    tokenizer: WhisperTokenizer
+    encoder_graph: Graph
+    decoder_graph: Graph
     padding: Padding
 
     @classmethod
@@ -56,9 +56,9 @@ class WhisperEngine:
             # Exporting takes more memory than the worker ever needs again, and only a process gives it all back.
             subprocess.run([sys.executable, "-m", __name__, source, target, *filter(None, [weights])], check=True)
 
-        folder = converted(model, f"int8v2{Trained.load(weights).fingerprint() if weights else ''}", convert)
+        folder = converted(model, f"int8v2{TrainedWeights.load(weights).fingerprint() if weights else ''}", convert)
         return cls(
-            Tokens(folder),
+            WhisperTokenizer(folder),
             _onnx_graph(folder / "listen.onnx"),
             _onnx_graph(folder / "step.onnx"),
             SPARSE if weights else DENSE,
@@ -67,39 +67,39 @@ class WhisperEngine:
     @classmethod
     def in_torch(cls, model: str, device: str, weights: Path | None = None) -> Self:
         folder = model_folder(model)
-        listen, step = _graphs(folder, weights)
-        graphs = torch_graph(listen, device, results=1), torch_graph(step, device, results=3)
-        return cls(Tokens(folder), *graphs, SPARSE if weights else DENSE)
+        encoder, decoder = _graphs(folder, weights)
+        graphs = torch_graph(encoder, device, results=1), torch_graph(decoder, device, results=3)
+        return cls(WhisperTokenizer(folder), *graphs, SPARSE if weights else DENSE)
 
-    def listen(self, samples: Floats) -> EncodedAudio:
+    def encode(self, samples: Floats) -> EncodedAudio:
         window = window_for([samples], self.padding)
-        letters, *audio = self.listen_graph(window)
+        letters, *audio = self.encoder_graph(window)
         return EncodedAudio(len(samples) / RATE, letters, window.bias, audio)
 
 
 class Decoding:
-    """A growing tree of tokens over one piece of audio. A node is the number of a token, in the order they came."""
+    """A growing tree of tokens over one segment of audio. A node is the number of a token, in the order they came."""
 
-    def __init__(self, engine: WhisperEngine, heard: EncodedAudio) -> None:
-        self._step, self._heard = engine.step_graph, heard
-        heads = heard.audio[0].shape[1]
+    def __init__(self, engine: WhisperEngine, encoded: EncodedAudio) -> None:
+        self._step, self._encoded = engine.decoder_graph, encoded
+        heads = encoded.audio[0].shape[1]
         self._width = heads * HEAD_WIDTH
-        self._past: list[Any] = [np.zeros((1, heads, 0, HEAD_WIDTH), np.float32)] * len(heard.audio)
+        self._past: list[Any] = [np.zeros((1, heads, 0, HEAD_WIDTH), np.float32)] * len(encoded.audio)
         self.size = 0
 
     def extend(
-        self, tokens: Sequence[int], paths: Sequence[Sequence[int]], hints: Floats | None = None
+        self, tokens: Sequence[int], paths: Sequence[Sequence[int]], guidance: Floats | None = None
     ) -> tuple[Floats, NDArray[np.int64], Floats]:
-        """Add tokens, each with the nodes from the root down to itself. Returns the results of `graphs.Step`."""
+        """Add tokens, each with the nodes from the root down to itself. Returns the results of `DecoderGraph`."""
         self.size += len(tokens)
         mask = np.full((len(tokens), self.size), -np.inf, np.float32)
         for row, path in zip(mask, paths, strict=True):
             row[list(path)] = 0
-        if hints is None:
-            hints = np.zeros((len(tokens), self._width), np.float32)
-        text = np.array(tokens, np.int64), np.array([len(path) - 1 for path in paths], np.int64), hints, mask
+        if guidance is None:
+            guidance = np.zeros((len(tokens), self._width), np.float32)
+        text = np.array(tokens, np.int64), np.array([len(path) - 1 for path in paths], np.int64), guidance, mask
         scores, candidates, special, *self._past = self._step(
-            [*text, self._heard.bias, *self._heard.audio, *self._past]
+            [*text, self._encoded.bias, *self._encoded.audio, *self._past]
         )
         return scores, candidates, special
 
@@ -110,10 +110,10 @@ def chosen_device(device: Device) -> Device:
     return device
 
 
-def _graphs(folder: Path, weights: Path | None) -> tuple[Listen, Step]:
+def _graphs(folder: Path, weights: Path | None) -> tuple[EncoderGraph, DecoderGraph]:
     whisper = Whisper.load(folder)
-    ctc_head = Trained.load(weights).apply(whisper) if weights else None
-    return Listen(whisper, ctc_head), Step(whisper, Tokens(folder))
+    ctc_head = TrainedWeights.load(weights).apply(whisper) if weights else None
+    return EncoderGraph(whisper, ctc_head), DecoderGraph(whisper, WhisperTokenizer(folder))
 
 
 @cache

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from lexiboost_inference.asr.graphs import Listen, Step
+from lexiboost_inference.asr.graphs import DecoderGraph, EncoderGraph
 from lexiboost_inference.asr.network import HEAD_WIDTH
 from lexiboost_inference.asr.window import SPARSE, window_for
 from lexiboost_inference.quantize import TINY, quantize, rotation
@@ -16,19 +16,24 @@ from lexiboost_inference.quantize import TINY, quantize, rotation
 BLOCK = 128
 
 
-def export(listen: Listen, step: Step, folder: Path) -> None:
-    for name, module in list(listen.whisper.named_modules()):
+def export(encoder_graph: EncoderGraph, decoder_graph: DecoderGraph, folder: Path) -> None:
+    for name, module in list(encoder_graph.whisper.named_modules()):
         if isinstance(module, nn.Linear):
             reads_frames = name.startswith("encoder.") or name.endswith(("encoder_attn.k_proj", "encoder_attn.v_proj"))
-            listen.whisper.set_submodule(name, _RowLinear(module) if reads_frames else _BlockLinear(module))
-    if step.decoder.embed_tokens:
-        step.decoder.embed_tokens.half()
+            encoder_graph.whisper.set_submodule(name, _RowLinear(module) if reads_frames else _BlockLinear(module))
+    if decoder_graph.decoder.embed_tokens:
+        decoder_graph.decoder.embed_tokens.half()
     window = [torch.from_numpy(part) for part in window_for([np.zeros(1600, np.float32)], SPARSE)]
-    heads, parts = step.decoder.width // HEAD_WIDTH, 2 * len(step.decoder.layers)
+    heads, parts = decoder_graph.decoder.width // HEAD_WIDTH, 2 * len(decoder_graph.decoder.layers)
     cache = [torch.zeros(1, heads, length, HEAD_WIDTH) for length in [len(window[1])] * parts + [3] * parts]
-    text = [torch.arange(2), torch.arange(2), torch.zeros(2, step.decoder.width), torch.zeros(2, 5)]
-    _export(listen, window, [[1], [0], [0]], folder / "listen.onnx")
-    _export(step, [*text, window[2], *cache], [[0], [0], [0], [0, 1], [0], *[[2]] * len(cache)], folder / "step.onnx")
+    text = [torch.arange(2), torch.arange(2), torch.zeros(2, decoder_graph.decoder.width), torch.zeros(2, 5)]
+    _export(encoder_graph, window, [[1], [0], [0]], folder / "listen.onnx")
+    _export(
+        decoder_graph,
+        [*text, window[2], *cache],
+        [[0], [0], [0], [0, 1], [0], *[[2]] * len(cache)],
+        folder / "step.onnx",
+    )
 
 
 def _export(graph: nn.Module, example: list[Tensor], free_axes: list[list[int]], path: Path) -> None:
@@ -52,11 +57,11 @@ class _RowLinear(nn.Module):
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
         parts = *quantize(linear.weight.detach().numpy()), rotation(linear.in_features)
-        self.levels, self.scales, self.turn = (nn.Buffer(torch.from_numpy(part)) for part in parts)
+        self.levels, self.scales, self.hadamard = (nn.Buffer(torch.from_numpy(part)) for part in parts)
         self.bias: Tensor | None = linear.bias
 
     def forward(self, states: Tensor) -> Tensor:
-        states = (states.reshape(-1, len(self.turn)) @ self.turn).reshape(states.shape)
+        states = (states.reshape(-1, len(self.hadamard)) @ self.hadamard).reshape(states.shape)
         # The kernel has one scale for all its input, and a few of Whisper's frames are far larger than the rest.
         sizes = states.abs().amax(-1, keepdim=True).clamp(min=TINY)
         product: Tensor = _DynamicQuantizeMatMul.apply(states / sizes, self.levels, self.scales) * sizes

@@ -4,13 +4,13 @@ import torch
 from torch import Tensor, nn
 
 from lexiboost_inference.asr.network import Whisper
-from lexiboost_inference.asr.tokens import Tokens
+from lexiboost_inference.asr.tokenizer import WhisperTokenizer
 
 CANDIDATES = 12
 
 
-class Listen(nn.Module):
-    """Once for each piece: from a window to the CTC head's log-probabilities, and the audio's keys and values."""
+class EncoderGraph(nn.Module):
+    """Once for each segment: from a window to the CTC head's log-probabilities, and the audio's keys and values."""
 
     def __init__(self, whisper: Whisper, ctc_head: nn.Module | None) -> None:
         super().__init__()
@@ -19,27 +19,27 @@ class Listen(nn.Module):
     def forward(self, samples: Tensor, positions: Tensor, bias: Tensor) -> tuple[Tensor, ...]:
         encoded = self.whisper.encoder(samples, positions, bias)
         letters = self.ctc_head(encoded[:, bias == 0]) if self.ctc_head else encoded[:, :0]
-        return letters[0].float(), *self.whisper.decoder.listen(encoded)
+        return letters[0].float(), *self.whisper.decoder.audio_keys_and_values(encoded)
 
 
-class Step(nn.Module):
+class DecoderGraph(nn.Module):
     """Once for each token: the best next tokens of every hypothesis, and the log-probabilities of special tokens.
 
     The hypotheses of a beam are one sequence, in which a mask shows each token only its own ancestors. They share one
     copy of the audio and of any common prefix, and nothing is reordered when the beam changes.
     """
 
-    def __init__(self, whisper: Whisper, tokens: Tokens) -> None:
+    def __init__(self, whisper: Whisper, tokenizer: WhisperTokenizer) -> None:
         super().__init__()
-        self.decoder, self.end = whisper.decoder, tokens.end
+        self.decoder, self.end = whisper.decoder, tokenizer.end
         self.banned = nn.Buffer(torch.zeros(whisper.shape.tokens))
-        self.banned[tokens.symbols] = self.banned[tokens.end + 1 :] = -1e9
+        self.banned[tokenizer.symbols] = self.banned[tokenizer.end + 1 :] = -1e9
 
     def forward(
-        self, tokens: Tensor, positions: Tensor, hints: Tensor, mask: Tensor, bias: Tensor, *cache: Tensor
+        self, tokens: Tensor, positions: Tensor, guidance: Tensor, mask: Tensor, bias: Tensor, *cache: Tensor
     ) -> tuple[Tensor, ...]:
         audio, past = cache[: len(cache) // 2], cache[len(cache) // 2 :]
-        states, present = self.decoder(tokens[None], positions, hints[None], mask, bias, audio, past)
+        states, present = self.decoder(tokens[None], positions, guidance[None], mask, bias, audio, past)
         logits = self.decoder.proj_out(states)[0].float()
         scores, candidates = (logits + self.banned).log_softmax(-1).topk(CANDIDATES)
         return scores, candidates, logits[:1].log_softmax(-1)[0, self.end :], *present

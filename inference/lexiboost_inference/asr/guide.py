@@ -8,7 +8,7 @@ import numpy as np
 from numpy._core.multiarray import _set_madvise_hugepage  # type: ignore[attr-defined]
 
 from lexiboost_inference.asr.audio import Floats
-from lexiboost_inference.asr.tokens import Tokens
+from lexiboost_inference.asr.tokenizer import WhisperTokenizer
 from lexiboost_inference.llm.batcher import Batcher
 from lexiboost_inference.llm.engines import load_engine
 from lexiboost_inference.llm.engines.base import Prediction, Query
@@ -21,14 +21,14 @@ INSTRUCTION = (
 
 
 class Guide:
-    def __init__(self, model: str, instruction: str, tokens: Tokens, device: Device) -> None:
+    def __init__(self, model: str, instruction: str, tokenizer: WhisperTokenizer, device: Device) -> None:
         # The engine's cache is sized for conversations. Huge pages would make all of it resident, used or not.
         _set_madvise_hugepage(False)
         self._asked: set[tuple[int, ...]] = set()
         self._model = Batcher(load_engine(model, device))
         self.tokenizer = ChatTokenizer(model)
-        self._instruction, self._tokens = instruction, tokens
-        self._translate = lru_cache(maxsize=None)(self._translate_token)
+        self._instruction, self._whisper_tokenizer = instruction, tokenizer
+        self._retokenized = lru_cache(maxsize=None)(self._retokenize_one)
 
     def prompt(self, hypothesis: str) -> tuple[int, ...]:
         messages = [Message("system", self._instruction), Message("user", f'"{hypothesis}"')]
@@ -40,16 +40,16 @@ class Guide:
         The two tokenizers differ, so each of Whisper's tokens is spelt out by itself. A longer text then always extends
         a shorter one, which keeps the states causal and the cache useful.
         """
-        queries = [Query(prompt + self.spelt_out(text), hidden=True) for text in texts]
+        queries = [Query(prompt + self.retokenize(text), hidden=True) for text in texts]
         states = np.array([prediction.hidden for prediction in self.predict(queries)], np.float32)
         # Models differ widely in the size of their states.
         states /= np.linalg.norm(states, axis=1, keepdims=True)
         return states
 
-    def spelt_out(self, text: Sequence[int]) -> tuple[int, ...]:
-        return tuple(part for at, token in enumerate(text) for part in self._translate(token, at == 0))
+    def retokenize(self, text: Sequence[int]) -> tuple[int, ...]:
+        return tuple(part for at, token in enumerate(text) for part in self._retokenized(token, at == 0))
 
-    def fluency(self, sentences: Sequence[str]) -> list[float]:
+    def lm_scores(self, sentences: Sequence[str]) -> list[float]:
         """The log-probability of each sentence, less that of the opening which they all share."""
         texts = [self.tokenizer.continuation(f'\n"{sentence}"') for sentence in sentences]
         shared = next((at for at, column in enumerate(zip(*texts, strict=False)) if len(set(column)) > 1), 1) or 1
@@ -61,13 +61,13 @@ class Guide:
         self._asked.update(query.tokens for query in queries)
         return self._model.predict(queries)
 
-    def forget(self) -> None:
+    def clear_cache(self) -> None:
         """Drop what was said from the model's cache, and keep the instruction."""
         cache = self._model.cache
         said = {slot for tokens in self._asked for slot in cache.find(tokens)} - set(cache.find(self.prompt("")))
         cache.drop(np.array(sorted(said), np.int64))
         self._asked.clear()
 
-    def _translate_token(self, token: int, first: bool) -> tuple[int, ...]:
-        text = self._tokens.decode([token])
+    def _retokenize_one(self, token: int, first: bool) -> tuple[int, ...]:
+        text = self._whisper_tokenizer.decode([token])
         return self.tokenizer.continuation(text.lstrip() if first else text)

@@ -21,7 +21,7 @@ FFT, HOP = 400, 160
 
 
 @dataclass(frozen=True, slots=True)
-class Shape:
+class WhisperDimensions:
     width: int
     encoder_layers: int
     decoder_layers: int
@@ -119,7 +119,7 @@ class LogMel(nn.Module):
 
 
 class Encoder(nn.Module):
-    def __init__(self, shape: Shape) -> None:
+    def __init__(self, shape: WhisperDimensions) -> None:
         super().__init__()
         self.log_mel = LogMel(shape.mels)
         self.conv1 = nn.Conv1d(shape.mels, shape.width, 3, padding=1)
@@ -134,9 +134,9 @@ class Encoder(nn.Module):
 
     def lower_layers(self, samples: Tensor, positions: Tensor, bias: Tensor) -> Tensor:
         """The layers that training never changes, so that it can keep their output."""
-        heard = F.gelu(self.conv2(F.gelu(self.conv1(self.log_mel(samples))))).transpose(1, 2)
-        last_silent = heard.shape[1] - EDGE_FRAMES - 1
-        frames: Tensor = heard[:, positions.clamp(max=last_silent)] + self.embed_positions(positions)
+        convolved = F.gelu(self.conv2(F.gelu(self.conv1(self.log_mel(samples))))).transpose(1, 2)
+        last_silent = convolved.shape[1] - EDGE_FRAMES - 1
+        frames: Tensor = convolved[:, positions.clamp(max=last_silent)] + self.embed_positions(positions)
         for layer in self.layers[: self.frozen_layers]:
             frames = layer(frames, bias[None, None])
         return frames
@@ -149,7 +149,7 @@ class Encoder(nn.Module):
 
 
 class Decoder(nn.Module):
-    """With `reads_tokens` off, it knows the text so far only through the guide's hints, as in the paper."""
+    """With `reads_tokens` off, it knows the text so far only through the guide's states, as in the paper."""
 
     def __init__(self, width: int, layers: int, tokens: int, audio_width: int, reads_tokens: bool = True) -> None:
         super().__init__()
@@ -160,7 +160,7 @@ class Decoder(nn.Module):
         self.layer_norm = nn.LayerNorm(width)
         self.proj_out = nn.Linear(width, tokens, bias=False)
 
-    def listen(self, encoded: Tensor) -> list[Tensor]:
+    def audio_keys_and_values(self, encoded: Tensor) -> list[Tensor]:
         """The keys and values of the audio, layer after layer."""
         attentions = (layer.encoder_attn for layer in self.layers if isinstance(layer, DecoderLayer))
         return [part for attention in attentions for part in attention.keys_and_values(encoded)]
@@ -169,14 +169,14 @@ class Decoder(nn.Module):
         self,
         tokens: Tensor,
         positions: Tensor,
-        hints: Tensor,
+        guidance: Tensor,
         mask: Tensor,
         bias: Tensor,
         audio: Sequence[Tensor],
         past: Sequence[Tensor] = (),
     ) -> tuple[Tensor, list[Tensor]]:
         """The states that `proj_out` turns into logits, and the keys and values of the text so far."""
-        states = self.embed_positions(positions) + hints
+        states = self.embed_positions(positions) + guidance
         if self.embed_tokens:
             states = states + self.embed_tokens(tokens).to(states.dtype)
         present: list[Tensor] = []
@@ -188,7 +188,7 @@ class Decoder(nn.Module):
 
 
 class Whisper(nn.Module):
-    def __init__(self, shape: Shape) -> None:
+    def __init__(self, shape: WhisperDimensions) -> None:
         super().__init__()
         self.shape = shape
         self.encoder = Encoder(shape)
@@ -197,7 +197,7 @@ class Whisper(nn.Module):
     @classmethod
     def load(cls, folder: Path) -> Self:
         with torch.device("meta"):
-            whisper = cls(Shape.of(folder))
+            whisper = cls(WhisperDimensions.of(folder))
         files = [file for file in folder.glob("model*.safetensors") if ".fp32" not in file.name]
         weights = {name.removeprefix("model."): w.float() for file in files for name, w in load_file(file).items()}
         weights["decoder.proj_out.weight"] = weights.pop("proj_out.weight", weights["decoder.embed_tokens.weight"])

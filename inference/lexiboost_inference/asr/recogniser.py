@@ -1,27 +1,27 @@
-"""From pieces of speech to a transcript: which language each is in, and which recogniser hears it."""
+"""From segments of speech to a transcript: which language each is in, and which recogniser transcribes it."""
 
 from dataclasses import dataclass, field
 
-from lexiboost_inference.asr.doubt import marked_text
+from lexiboost_inference.asr.confidence import marked_text
 from lexiboost_inference.asr.engine import EncodedAudio, WhisperEngine
 from lexiboost_inference.asr.guided import GuidedRecogniser
-from lexiboost_inference.asr.pauses import Piece
-from lexiboost_inference.asr.search import Beam, Hypothesis, Search
+from lexiboost_inference.asr.search import Hypothesis, SearchParams, WhisperSearch
+from lexiboost_inference.asr.vad import Segment
 from lexiboost_jobs.asr import Transcript
 from lexiboost_jobs.base import JobRefused
 
 # Whisper takes an accent or a single word for another language, so it is believed only past all three of these.
-OTHER_LANGUAGE, STUDIED_LANGUAGE, EVIDENCE_SECONDS = 0.8, 0.02, 1.2
-PLAINLY_ENGLISH = 0.5
-NO_SPEECH, FAINT_NO_SPEECH, POOR_SCORE = 0.6, 0.15, -1.0
-THOROUGH_SECONDS = 40
+OTHER_LANGUAGE_THRESHOLD, STUDIED_LANGUAGE_THRESHOLD, EVIDENCE_SECONDS = 0.8, 0.02, 1.2
+ENGLISH_THRESHOLD = 0.5
+NO_SPEECH_THRESHOLD, FAINT_NO_SPEECH_THRESHOLD, LOG_PROB_THRESHOLD = 0.6, 0.15, -1.0
+LONGEST_GUIDED_SECONDS = 40
 """A longer message goes without the language model, which would more than double the wait."""
 UNSPACED_LANGUAGES = {"ja", "yue", "zh"}
 
 
 @dataclass(slots=True)
 class PartialTranscript:
-    """A transcript that grows piece by piece."""
+    """A transcript that grows segment by segment."""
 
     studied: str
     detect_language: bool
@@ -46,21 +46,21 @@ class PartialTranscript:
 
 
 class _Encodings:
-    """One piece, which each engine encodes once at most."""
+    """One segment, which each engine encodes once at most."""
 
-    def __init__(self, piece: Piece) -> None:
-        self.piece = piece
-        self._heard: dict[WhisperEngine, EncodedAudio] = {}
-        self._searches: dict[tuple[WhisperEngine, str], Search] = {}
+    def __init__(self, segment: Segment) -> None:
+        self.segment = segment
+        self._encoded: dict[WhisperEngine, EncodedAudio] = {}
+        self._searches: dict[tuple[WhisperEngine, str], WhisperSearch] = {}
 
-    def heard(self, engine: WhisperEngine) -> EncodedAudio:
-        if engine not in self._heard:
-            self._heard[engine] = engine.listen(self.piece.samples)
-        return self._heard[engine]
+    def encoded(self, engine: WhisperEngine) -> EncodedAudio:
+        if engine not in self._encoded:
+            self._encoded[engine] = engine.encode(self.segment.samples)
+        return self._encoded[engine]
 
-    def search(self, engine: WhisperEngine, code: str) -> Search:
+    def search(self, engine: WhisperEngine, code: str) -> WhisperSearch:
         if (engine, code) not in self._searches:
-            self._searches[engine, code] = Search(engine, self.heard(engine), code)
+            self._searches[engine, code] = WhisperSearch(engine, self.encoded(engine), code)
         return self._searches[engine, code]
 
 
@@ -68,50 +68,56 @@ class Recogniser:
     """English goes to the guided recogniser if there is one, and all else to plain Whisper."""
 
     def __init__(self, plain: WhisperEngine, guided: GuidedRecogniser | None = None) -> None:
-        self._plain, self._guided, self._tokens = plain, guided, plain.tokens
+        self._plain, self._guided, self._tokenizer = plain, guided, plain.tokenizer
 
-    def hear(self, piece: Piece, draft: PartialTranscript) -> None:
-        """Add what is said in the piece to the draft."""
-        listening = _Encodings(piece)
-        code, judge = self._language(listening, draft)
-        if self._guided and code == "en" and piece.is_clear:
+    def transcribe(self, segment: Segment, partial: PartialTranscript) -> None:
+        """Add what is said in the segment to the transcript."""
+        encodings = _Encodings(segment)
+        code, detection = self._language(encodings, partial)
+        if self._guided and code == "en" and segment.is_clear:
             engine = self._guided.engine
-            thorough = draft.audio_seconds <= THOROUGH_SECONDS
-            hypotheses = self._guided.recognise(listening.heard(engine), listening.search(engine, code), thorough)
+            may_use_guide = partial.audio_seconds <= LONGEST_GUIDED_SECONDS
+            hypotheses = self._guided.recognise(
+                encodings.encoded(engine), encodings.search(engine, code), may_use_guide
+            )
         else:
-            hypotheses = listening.search(self._plain, code).run(Beam())
-        if not hypotheses or _is_invented(hypotheses[0], judge.no_speech, piece):
+            hypotheses = encodings.search(self._plain, code).run(SearchParams())
+        if not hypotheses or _is_hallucinated(hypotheses[0], detection.no_speech, segment):
             return
-        text, doubtful = marked_text(hypotheses[0], self._tokens)
+        text, doubtful = marked_text(hypotheses[0], self._tokenizer)
         if any(map(str.isalnum, text)):
-            language = draft.studied if code == self._tokens.code_of(draft.studied) else code
-            draft.add(text, doubtful, language, piece.speech_seconds)
+            language = partial.studied if code == self._tokenizer.code_of(partial.studied) else code
+            partial.add(text, doubtful, language, segment.speech_seconds)
 
-    def _language(self, listening: _Encodings, draft: PartialTranscript) -> tuple[str, Search]:
-        """The piece's language, and the search that judged it."""
-        piece, studied = listening.piece, self._tokens.code_of(draft.studied)
-        if not studied and not (draft.detect_language and len(self._tokens.languages) > 1):
+    def _language(self, encodings: _Encodings, partial: PartialTranscript) -> tuple[str, WhisperSearch]:
+        """The segment's language, and the search that judged it."""
+        segment, studied = encodings.segment, self._tokenizer.code_of(partial.studied)
+        if not studied and not (partial.detect_language and len(self._tokenizer.languages) > 1):
             raise JobRefused("I cannot listen in this language yet. Please write your message.")
-        # A piece that is too short to judge is in the language of the rest.
-        in_question = draft.detect_language and (piece.speech_seconds >= EVIDENCE_SECONDS or not studied)
-        expected = (studied if in_question else self._tokens.code_of(draft.language)) or "en"
-        if self._guided and self._guided.hears_alone and expected == "en" and piece.is_clear:
+        # A segment that is too short to judge is in the language of the rest.
+        in_question = partial.detect_language and (segment.speech_seconds >= EVIDENCE_SECONDS or not studied)
+        expected = (studied if in_question else self._tokenizer.code_of(partial.language)) or "en"
+        if self._guided and self._guided.works_unguided and expected == "en" and segment.is_clear:
             # Most messages are plainly English, and then the plain encoder need not run at all.
-            judge = listening.search(self._guided.engine, expected)
-            if not in_question or judge.languages["en"] > PLAINLY_ENGLISH:
-                return expected, judge
-        judge = listening.search(self._plain, expected)
-        return spoken_language(judge.languages, studied) if in_question else expected, judge
+            detection = encodings.search(self._guided.engine, expected)
+            if not in_question or detection.languages["en"] > ENGLISH_THRESHOLD:
+                return expected, detection
+        detection = encodings.search(self._plain, expected)
+        return spoken_language(detection.languages, studied) if in_question else expected, detection
 
 
-def _is_invented(best: Hypothesis, no_speech: float, piece: Piece) -> bool:
-    poor = best.decoder_score / len(best.tokens) < POOR_SCORE
+def _is_hallucinated(best: Hypothesis, no_speech: float, segment: Segment) -> bool:
+    poor = best.decoder_score / len(best.tokens) < LOG_PROB_THRESHOLD
     # Barks, sneezes and cries can pass for faint speech, so there Whisper must be sure on both counts.
-    return no_speech > NO_SPEECH and poor if piece.is_clear else no_speech > FAINT_NO_SPEECH or poor
+    return (
+        no_speech > NO_SPEECH_THRESHOLD and poor if segment.is_clear else no_speech > FAINT_NO_SPEECH_THRESHOLD or poor
+    )
 
 
-def spoken_language(chances: dict[str, float], studied: str | None) -> str:
-    likeliest = max(chances, key=chances.__getitem__)
-    if studied and (chances[likeliest] < OTHER_LANGUAGE or chances[studied] > STUDIED_LANGUAGE):
+def spoken_language(probabilities: dict[str, float], studied: str | None) -> str:
+    likeliest = max(probabilities, key=probabilities.__getitem__)
+    if studied and (
+        probabilities[likeliest] < OTHER_LANGUAGE_THRESHOLD or probabilities[studied] > STUDIED_LANGUAGE_THRESHOLD
+    ):
         return studied
     return likeliest

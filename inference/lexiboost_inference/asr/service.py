@@ -8,15 +8,15 @@ from typing import Any
 from lexiboost_inference.asr.audio import decode
 from lexiboost_inference.asr.engine import WhisperEngine, chosen_device
 from lexiboost_inference.asr.guided import GuidedRecogniser
-from lexiboost_inference.asr.pauses import Piece, SpeechFinder
 from lexiboost_inference.asr.recogniser import PartialTranscript, Recogniser
+from lexiboost_inference.asr.vad import Segment, VoiceActivityDetector
 from lexiboost_inference.asr.weights import SHIPPED, Origin, same_model
 from lexiboost_jobs.asr import TranscribeJob, Transcript
 from lexiboost_jobs.base import Device, Job, Progress, Report
 
 
 class SpeechService:
-    """Jobs take turns a piece at a time, so a short message never waits for the whole of a long one."""
+    """Jobs take turns a segment at a time, so a short message never waits for the whole of a long one."""
 
     capacity = 4
 
@@ -27,7 +27,7 @@ class SpeechService:
         elif same_model(Origin.of(SHIPPED).whisper, model):
             weights = SHIPPED
         device = chosen_device(device)
-        self._finder = SpeechFinder()
+        self._detector = VoiceActivityDetector()
         guided = GuidedRecogniser.load(weights, device) if weights else None
         self._recogniser = Recogniser(WhisperEngine.load(model, device), guided)
         self._models = ThreadPoolExecutor(1, "speech")
@@ -35,17 +35,17 @@ class SpeechService:
     async def run(self, job: Job[Any], report: Report) -> Transcript:
         if not isinstance(job, TranscribeJob):
             raise TypeError(f"The speech worker cannot answer a {type(job).__name__}.")
-        seconds, pieces = await asyncio.to_thread(self._cut, job.audio)
-        draft = PartialTranscript(job.language, job.detect_language, seconds)
-        for piece in pieces:
-            await asyncio.wrap_future(self._models.submit(self._recogniser.hear, piece, draft))
-            if piece is not pieces[-1]:
-                report(Progress(piece.end_seconds / seconds, draft.text))
-        return draft.transcript()
+        seconds, segments = await asyncio.to_thread(self._cut, job.audio)
+        partial = PartialTranscript(job.language, job.detect_language, seconds)
+        for segment in segments:
+            await asyncio.wrap_future(self._models.submit(self._recogniser.transcribe, segment, partial))
+            if segment is not segments[-1]:
+                report(Progress(segment.end_seconds / seconds, partial.text))
+        return partial.transcript()
 
     def close(self) -> None:
         self._models.shutdown(cancel_futures=True)
 
-    def _cut(self, file: bytes) -> tuple[float, list[Piece]]:
+    def _cut(self, file: bytes) -> tuple[float, list[Segment]]:
         sound = decode(file)
-        return sound.duration_seconds, self._finder.pieces(sound)
+        return sound.duration_seconds, self._detector.segments(sound)

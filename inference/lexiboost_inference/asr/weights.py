@@ -49,7 +49,7 @@ class Origin:
 
 
 @dataclass(frozen=True, slots=True)
-class Trained:
+class TrainedWeights:
     origin: Origin
     tensors: dict[str, Tensor]
 

@@ -4,9 +4,9 @@ import torch
 from transformers import WhisperFeatureExtractor, WhisperForConditionalGeneration
 
 from lexiboost_inference.asr.audio import RATE, decode, samples_of
-from lexiboost_inference.asr.doubt import marked_text
+from lexiboost_inference.asr.confidence import marked_text
 from lexiboost_inference.asr.engine import Decoding, WhisperEngine
-from lexiboost_inference.asr.search import Beam, Hypothesis, Search
+from lexiboost_inference.asr.search import Hypothesis, SearchParams, WhisperSearch
 from tests.voices import speak
 
 MODEL, TEXT = "openai/whisper-tiny", " The weather is cold, so we stay at home."
@@ -23,17 +23,17 @@ def exact():
 
 
 def read(engine, samples, tokens):
-    return Decoding(engine, engine.listen(samples)).extend(tokens, [range(at + 1) for at in range(len(tokens))])
+    return Decoding(engine, engine.encode(samples)).extend(tokens, [range(at + 1) for at in range(len(tokens))])
 
 
 def distance_from_transformers(engine, samples):
-    """The largest difference in the chance of any likely token, against Whisper on its full window."""
-    tokens = engine.tokens.prompt("en") + engine.tokens.encode(TEXT)
+    """The largest difference in the probability of any likely token, against Whisper on its full window."""
+    tokens = engine.tokenizer.prompt("en") + engine.tokenizer.encode(TEXT)
     features = WhisperFeatureExtractor.from_pretrained(MODEL)(samples, sampling_rate=RATE, return_tensors="pt")
     with torch.no_grad():
         model = WhisperForConditionalGeneration.from_pretrained(MODEL)
         logits = model(features.input_features, decoder_input_ids=torch.tensor([tokens])).logits[0]
-    logits[:, engine.tokens.symbols] = logits[:, engine.tokens.end + 1 :] = -torch.inf
+    logits[:, engine.tokenizer.symbols] = logits[:, engine.tokenizer.end + 1 :] = -torch.inf
     scores, candidates, _ = read(engine, samples, tokens)
     return np.abs(np.take_along_axis(logits.softmax(-1).numpy(), candidates, 1) - np.exp(scores))[3:].max()
 
@@ -52,9 +52,9 @@ def test_half_precision_on_a_gpu_stays_close(samples):
 
 
 def test_hypotheses_in_one_tree_do_not_see_each_other(exact, samples):
-    prompt = exact.tokens.prompt("en")
-    (the, weather), (a, dog) = exact.tokens.encode(" The weather"), exact.tokens.encode(" A dog")
-    decoding = Decoding(exact, exact.listen(samples))
+    prompt = exact.tokenizer.prompt("en")
+    (the, weather), (a, dog) = exact.tokenizer.encode(" The weather"), exact.tokenizer.encode(" A dog")
+    decoding = Decoding(exact, exact.encode(samples))
     decoding.extend(prompt, [range(at + 1) for at in range(4)])
     decoding.extend([the, a], [[0, 1, 2, 3, 4], [0, 1, 2, 3, 5]])
     together, _, _ = decoding.extend([dog, weather], [[0, 1, 2, 3, 5, 6], [0, 1, 2, 3, 4, 7]])
@@ -63,16 +63,16 @@ def test_hypotheses_in_one_tree_do_not_see_each_other(exact, samples):
 
 
 def test_the_search_gives_different_wordings_and_follows_a_scorer(engine, samples):
-    heard = engine.listen(samples)
+    encoded = engine.encode(samples)
 
     def texts(*scorers):
-        found = Search(engine, heard, "en").run(Beam(margin=12), scorers)
-        return [engine.tokens.decode(one.tokens) for one in found]
+        found = WhisperSearch(engine, encoded, "en").run(SearchParams(margin=12), scorers)
+        return [engine.tokenizer.decode(one.tokens) for one in found]
 
     free = texts()
     assert free[0] == TEXT
     assert len({text.lower().replace(",", "").replace(".", "") for text in free}) == len(free) > 1
-    assert " is" not in texts(lambda all_: [-20 * (" is" in engine.tokens.decode(one)) for one in all_])[0]
+    assert " is" not in texts(lambda all_: [-20 * (" is" in engine.tokenizer.decode(one)) for one in all_])[0]
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_the_search_gives_different_wordings_and_follows_a_scorer(engine, sample
     ],
 )
 def test_doubt_covers_whole_words_in_any_script(engine, sure, unsure, rest, marked):
-    parts = [engine.tokens.encode(part) for part in (sure, unsure, rest)]
-    chances = [chance for part, chance in zip(parts, (1, 0.1, 1), strict=True) for _ in part]
-    text, spans = marked_text(Hypothesis((*parts[0], *parts[1], *parts[2]), tuple(chances)), engine.tokens)
+    parts = [engine.tokenizer.encode(part) for part in (sure, unsure, rest)]
+    probabilities = [probability for part, probability in zip(parts, (1, 0.1, 1), strict=True) for _ in part]
+    text, spans = marked_text(Hypothesis((*parts[0], *parts[1], *parts[2]), tuple(probabilities)), engine.tokenizer)
     assert [text[start:end] for start, end in spans] == marked

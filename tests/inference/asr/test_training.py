@@ -13,13 +13,13 @@ from lexiboost_inference.asr.audio import decode
 from lexiboost_inference.asr.ctc import greedy, spell
 from lexiboost_inference.asr.engine import WhisperEngine
 from lexiboost_inference.asr.guide import INSTRUCTION, Guide
-from lexiboost_inference.asr.guided import GuidedRecogniser, Tuning
-from lexiboost_inference.asr.pauses import SpeechFinder
-from lexiboost_inference.asr.search import Search
+from lexiboost_inference.asr.guided import GuidedParams, GuidedRecogniser
+from lexiboost_inference.asr.search import WhisperSearch
 from lexiboost_inference.asr.service import SpeechService
 from lexiboost_inference.asr.training.fitting import fit
 from lexiboost_inference.asr.training.recipe import Epochs, train
-from lexiboost_inference.asr.weights import Origin, Trained
+from lexiboost_inference.asr.vad import VoiceActivityDetector
+from lexiboost_inference.asr.weights import Origin, TrainedWeights
 from lexiboost_jobs.asr import TranscribeJob
 from tests.voices import speak
 
@@ -76,44 +76,44 @@ def guided(weights):
     return GuidedRecogniser.load(weights, "cpu")
 
 
-def heard_by(recogniser, sentence):
-    (piece,) = SpeechFinder().pieces(decode(speak(sentence)))
-    return recogniser.engine.listen(piece.samples)
+def encoded_by(recogniser, sentence):
+    (segment,) = VoiceActivityDetector().segments(decode(speak(sentence)))
+    return recogniser.engine.encode(segment.samples)
 
 
 def best_text(recogniser, hypotheses):
-    return recogniser.engine.tokens.decode(hypotheses[0].tokens).strip()
+    return recogniser.engine.tokenizer.decode(hypotheses[0].tokens).strip()
 
 
 def test_case_and_punctuation_come_from_the_original_whisper(folder, weights, engine):
     (targets,) = (folder / "work").glob("*/targets-0.pt")
-    assert {engine.tokens.decode(text).strip() for text in torch.load(targets)[0]} == set(SENTENCES)
+    assert {engine.tokenizer.decode(text).strip() for text in torch.load(targets)[0]} == set(SENTENCES)
 
 
 def test_the_ctc_head_learns_to_spell(guided):
     # By heart, the last letters of a short clip may be learnt in its batch's padding, which it lacks when heard alone.
-    likeness = [fuzz.ratio(greedy(heard_by(guided, sentence).letters), spell(sentence)) for sentence in SENTENCES]
+    likeness = [fuzz.ratio(greedy(encoded_by(guided, sentence).letters), spell(sentence)) for sentence in SENTENCES]
     assert np.mean(likeness) > 60
 
 
 def test_the_guide_moves_the_decoder_only_through_the_trained_layer(guided, weights):
-    heard = heard_by(guided, SENTENCES[2])
-    alone = guided.joint(heard, Search(guided.engine, heard, "en"))[0]
-    assert best_text(guided, guided.guided(heard)) == SENTENCES[2]
-    assert guided.guided(heard)[0].score != pytest.approx(alone.score, abs=1e-4)
-    untrained = Trained.load(weights)
+    encoded = encoded_by(guided, SENTENCES[2])
+    alone = guided.joint(encoded, WhisperSearch(guided.engine, encoded, "en"))[0]
+    assert best_text(guided, guided.guided(encoded)) == SENTENCES[2]
+    assert guided.guided(encoded)[0].score != pytest.approx(alone.score, abs=1e-4)
+    untrained = TrainedWeights.load(weights)
     untrained.tensors["bridge.weight"] = torch.zeros_like(untrained.tensors["bridge.weight"])
-    assert GuidedRecogniser(guided.engine, guided.guide, untrained).guided(heard)[0] == alone
+    assert GuidedRecogniser(guided.engine, guided.guide, untrained).guided(encoded)[0] == alone
 
 
 def test_the_guide_is_causal_prefers_sense_and_forgets(guided):
-    guide, text = guided.guide, guided.engine.tokens.encode(" I like green tea.")
+    guide, text = guided.guide, guided.engine.tokenizer.encode(" I like green tea.")
     prompt = guide.prompt("i lik gren te")
     together = guide.states(prompt, [text[:2], text])
-    guide.forget()
+    guide.clear_cache()
     assert len(guide._model.cache) < len(guide.prompt(""))
     assert np.dot(guide.states(prompt, [text[:2]])[0], together[0]) > 0.99
-    right, wrong = guide.fluency(["I want a cup of tea.", "I want a cap off tee."])
+    right, wrong = guide.lm_scores(["I want a cup of tea.", "I want a cap off tee."])
     assert right > wrong + 5
 
 
@@ -132,14 +132,14 @@ def test_the_papers_shape_learns_from_a_llama_2_shaped_guide(folder, weights, ti
     train([folder / "clips.tsv"], origin, Epochs(3, 100, 50), folder / "work", "cpu").save(path)
     fresh = GuidedRecogniser.load(path, "cpu")
     # With no say for CTC, the words can only come from the new decoder.
-    fresh.tuning = Tuning(ctc_weight=0)
-    assert [best_text(fresh, fresh.guided(heard_by(fresh, sentence))) for sentence in SENTENCES] == SENTENCES
+    fresh.params = GuidedParams(ctc_weight=0)
+    assert [best_text(fresh, fresh.guided(encoded_by(fresh, sentence))) for sentence in SENTENCES] == SENTENCES
 
 
 def test_text_is_spelt_out_for_sentencepiece_with_no_extra_spaces(tiny_llama_2, engine):
-    guide = Guide(tiny_llama_2, INSTRUCTION, engine.tokens, "cpu")
+    guide = Guide(tiny_llama_2, INSTRUCTION, engine.tokenizer, "cpu")
     text = "Unbelievably, Kowalski isn't here."
-    assert guide.tokenizer.text(guide.spelt_out(engine.tokens.encode(f" {text}"))) == text
+    assert guide.tokenizer.text(guide.retokenize(engine.tokenizer.encode(f" {text}"))) == text
     assert re.search(r'\[INST\] "hi" \[/INST\] "$', guide.tokenizer.text(guide.prompt("hi")))
 
 

@@ -4,16 +4,16 @@ import sys
 import torch
 
 from lexiboost_inference.asr.guide import INSTRUCTION
-from lexiboost_inference.asr.network import Shape, Whisper
+from lexiboost_inference.asr.network import Whisper, WhisperDimensions
 from lexiboost_inference.asr.training.lora import add_adapters
-from lexiboost_inference.asr.weights import SHIPPED, Trained, merge_adapters
+from lexiboost_inference.asr.weights import SHIPPED, TrainedWeights, merge_adapters
 from lexiboost_inference.models import model_folder
 
-SMALL = Shape(width=768, encoder_layers=12, decoder_layers=12, mels=80, tokens=51865)
+SMALL = WhisperDimensions(width=768, encoder_layers=12, decoder_layers=12, mels=80, tokens=51865)
 
 
 def test_the_shipped_weights_are_small_and_trained():
-    weights = Trained.load(SHIPPED)
+    weights = TrainedWeights.load(SHIPPED)
     assert SHIPPED.stat().st_size < 25e6
     assert (weights.origin.whisper, weights.origin.instruction) == ("openai/whisper-small", INSTRUCTION)
     assert all(tensor.isfinite().all() and tensor.any() for tensor in weights.tensors.values())
@@ -22,7 +22,7 @@ def test_the_shipped_weights_are_small_and_trained():
 def test_training_makes_adapters_with_the_names_and_shapes_of_the_shipped_ones():
     with torch.device("meta"):
         _, made = add_adapters(Whisper(SMALL))
-    shipped = Trained.load(SHIPPED).part("adapters")
+    shipped = TrainedWeights.load(SHIPPED).part("adapters")
     assert {name: part.shape for name, part in made.items()} == {name: part.shape for name, part in shipped.items()}
 
 

@@ -14,9 +14,9 @@ from tqdm import tqdm
 
 from lexiboost_inference.asr.audio import RATE, Floats, decode, from_pcm
 from lexiboost_inference.asr.network import Encoder
-from lexiboost_inference.asr.pauses import LONGEST_PIECE_MS, SpeechFinder
 from lexiboost_inference.asr.training.fitting import save
 from lexiboost_inference.asr.training.manifest import Clip, ManifestError
+from lexiboost_inference.asr.vad import LONGEST_SEGMENT_MS, VoiceActivityDetector
 from lexiboost_inference.asr.window import SPARSE, window_for
 from lexiboost_jobs.base import JobRefused
 
@@ -76,11 +76,11 @@ def masked(frames: Tensor, bias: Tensor) -> Tensor:
 
 
 def _batches(clips: Sequence[Clip]) -> Iterator[list[tuple[Floats, str]]]:
-    finder, shuffled = SpeechFinder(), random.Random(0).sample(clips, len(clips))
+    detector, shuffled = VoiceActivityDetector(), random.Random(0).sample(clips, len(clips))
     for start in range(0, len(clips), SORTED_AT_ONCE):
-        heard = [(_speech_in(clip, finder), clip.transcript) for clip in shuffled[start : start + SORTED_AT_ONCE]]
+        decoded = [(_speech_in(clip, detector), clip.transcript) for clip in shuffled[start : start + SORTED_AT_ONCE]]
         batch: list[tuple[Floats, str]] = []
-        for samples, text in sorted((one for one in heard if len(one[0])), key=lambda one: len(one[0])):
+        for samples, text in sorted((one for one in decoded if len(one[0])), key=lambda one: len(one[0])):
             if (len(batch) + 1) * (len(samples) / RATE + CLIP_OVERHEAD_SECONDS) > BATCH_SECONDS and batch:
                 yield batch
                 batch = []
@@ -89,7 +89,7 @@ def _batches(clips: Sequence[Clip]) -> Iterator[list[tuple[Floats, str]]]:
             yield batch
 
 
-def _speech_in(clip: Clip, finder: SpeechFinder) -> Floats:
+def _speech_in(clip: Clip, detector: VoiceActivityDetector) -> Floats:
     """The clip as the recogniser would cut it, a little faster or slower. It is empty if it cannot be used."""
     try:
         sound = decode(clip.path.read_bytes())
@@ -97,8 +97,8 @@ def _speech_in(clip: Clip, finder: SpeechFinder) -> Floats:
         raise ManifestError(f"{clip.path}: {error}") from error
     speed = random.Random(clip.path.name).choice(SPEEDS)
     sound = from_pcm(sound.raw_data, round(RATE * speed)).set_frame_rate(RATE)
-    samples = np.concatenate([np.empty(0, np.float32), *(piece.samples for piece in finder.pieces(sound))])
-    if 0 < len(samples) <= LONGEST_PIECE_MS * RATE / 1000:
+    samples = np.concatenate([np.empty(0, np.float32), *(segment.samples for segment in detector.segments(sound))])
+    if 0 < len(samples) <= LONGEST_SEGMENT_MS * RATE / 1000:
         return samples
-    tqdm.write(f"Skipping {clip.path}: it must hold speech, and {LONGEST_PIECE_MS // 1000} s at most.", sys.stderr)
+    tqdm.write(f"Skipping {clip.path}: it must hold speech, and {LONGEST_SEGMENT_MS // 1000} s at most.", sys.stderr)
     return samples[:0]

@@ -11,13 +11,13 @@ from torch import Tensor, nn
 from lexiboost_inference.asr.engine import chosen_device
 from lexiboost_inference.asr.guide import Guide
 from lexiboost_inference.asr.network import Whisper
-from lexiboost_inference.asr.tokens import Tokens
+from lexiboost_inference.asr.tokenizer import WhisperTokenizer
+from lexiboost_inference.asr.training.adaptation import train_adapters, train_ctc_head
 from lexiboost_inference.asr.training.corpus import Corpus
 from lexiboost_inference.asr.training.fitting import is_quick_in_bfloat16
-from lexiboost_inference.asr.training.guiding import train_bridge
-from lexiboost_inference.asr.training.listening import train_adapters, train_ctc_head
 from lexiboost_inference.asr.training.manifest import read_manifest
-from lexiboost_inference.asr.weights import Origin, Trained, fresh_decoder, merge_adapters, model_name
+from lexiboost_inference.asr.training.projection import train_projection
+from lexiboost_inference.asr.weights import Origin, TrainedWeights, fresh_decoder, merge_adapters, model_name
 from lexiboost_inference.models import model_folder
 from lexiboost_jobs.base import Device
 
@@ -29,7 +29,9 @@ class Epochs:
     guide: float = 0.25
 
 
-def train(manifests: Sequence[Path], origin: Origin, epochs: Epochs, work: Path, device: Device = "auto") -> Trained:
+def train(
+    manifests: Sequence[Path], origin: Origin, epochs: Epochs, work: Path, device: Device = "auto"
+) -> TrainedWeights:
     """Whatever an earlier run left in `work` is used again, as far as its clips and settings were the same."""
     if epochs.adapters < 1:
         raise ValueError("The adapters need at least one whole epoch, which also prepares the later stages.")
@@ -37,30 +39,35 @@ def train(manifests: Sequence[Path], origin: Origin, epochs: Epochs, work: Path,
     clips = [clip for clip in listed if clip.language.partition("-")[0] == "en" and clip.transcript]
     origin = replace(origin, whisper=model_name(origin.whisper), guide=model_name(origin.guide))
     device, folder = chosen_device(device), model_folder(origin.whisper)
-    tokens, precision = Tokens(folder), torch.autocast(device, torch.bfloat16, is_quick_in_bfloat16(device))
+    tokenizer, precision = (
+        WhisperTokenizer(folder),
+        torch.autocast(device, torch.bfloat16, is_quick_in_bfloat16(device)),
+    )
     contents = [(clip.path.name, clip.path.stat().st_size, clip.transcript) for clip in clips]
     corpus = Corpus(work / _digest(contents, origin.whisper, epochs.adapters), device)
     torch.manual_seed(0)
 
     whisper = _frozen(Whisper.load(folder), device)
     corpus.prepare(clips, whisper.encoder, precision)
-    adapters = train_adapters(whisper, tokens, corpus, epochs.adapters, precision)
+    adapters = train_adapters(whisper, tokenizer, corpus, epochs.adapters, precision)
     head = train_ctc_head(whisper.shape.width, corpus, epochs.ctc, precision)
 
     whisper = Whisper.load(folder)
     merge_adapters(whisper, adapters, origin.strength)
     decoder = fresh_decoder(whisper).to(device) if origin.fresh_decoder else _frozen(whisper, device).decoder
-    guide = Guide(origin.guide, origin.instruction, tokens, device)
+    guide = Guide(origin.guide, origin.instruction, tokenizer, device)
     checkpoint = corpus.folder / f"guide-{_digest(origin, epochs)}.pt"
-    bridge = train_bridge(decoder, head, guide, tokens, corpus, epochs.guide, precision, checkpoint)
+    projection = train_projection(decoder, head, guide, tokenizer, corpus, epochs.guide, precision, checkpoint)
 
     parts: dict[str, Mapping[str, Tensor]] = {
         "adapters": adapters,
         "ctc": head.state_dict(),
-        "bridge": {"weight": bridge},
+        "bridge": {"weight": projection},
         "decoder": decoder.state_dict() if origin.fresh_decoder else {},
     }
-    return Trained(origin, {f"{part}.{name}": value for part, named in parts.items() for name, value in named.items()})
+    return TrainedWeights(
+        origin, {f"{part}.{name}": value for part, named in parts.items() for name, value in named.items()}
+    )
 
 
 def _frozen(whisper: Whisper, device: str) -> Whisper:

@@ -10,28 +10,28 @@ from torch.nn.utils.rnn import pad_sequence
 from lexiboost_inference.asr.ctc import CtcHead, greedy
 from lexiboost_inference.asr.guide import Guide
 from lexiboost_inference.asr.network import Decoder
-from lexiboost_inference.asr.tokens import Tokens
+from lexiboost_inference.asr.tokenizer import WhisperTokenizer
 from lexiboost_inference.asr.training.corpus import Corpus, masked
 from lexiboost_inference.asr.training.fitting import fit
-from lexiboost_inference.asr.training.targets import Targets, loss_against, read
+from lexiboost_inference.asr.training.targets import Targets, loss_against, teacher_force
 
-BRIDGE_RATE, FRESH_RATE = 1e-4, 1.5e-3
+PROJECTION_RATE, FRESH_RATE = 1e-4, 1.5e-3
 
 
-def train_bridge(
+def train_projection(
     decoder: Decoder,
     head: CtcHead,
     guide: Guide,
-    tokens: Tokens,
+    tokenizer: WhisperTokenizer,
     corpus: Corpus,
     epochs: float,
     precision: torch.autocast,
     checkpoint: Path,
 ) -> nn.Parameter:
-    """The bridge starts at zero, where the guided decoder is the unguided one."""
+    """The projection starts at zero, where the guided decoder is the unguided one."""
     guide_width = guide.states(guide.prompt(""), [()]).shape[1]
-    bridge = nn.Parameter(torch.zeros(guide_width, decoder.width, device=corpus.device))
-    opening = len(tokens.prompt("en")) - 1
+    projection = nn.Parameter(torch.zeros(guide_width, decoder.width, device=corpus.device))
+    opening = len(tokenizer.prompt("en")) - 1
 
     def states_for(hypothesis: str, text: list[int]) -> Tensor:
         prefixes = [text[:length] for length in range(len(text) + 1)]
@@ -45,13 +45,15 @@ def train_bridge(
         with torch.no_grad(), precision:
             hypotheses = map(greedy, head.train()(encoded[:, bias == 0]).cpu().numpy())
         states = pad_sequence(list(map(states_for, hypotheses, targets.texts)), batch_first=True)
-        guide.forget()
-        hints = F.pad(states, (0, 0, opening, 0)).to(corpus.device) @ bridge
+        guide.clear_cache()
+        guidance = F.pad(states, (0, 0, opening, 0)).to(corpus.device) @ projection
         with precision:
-            scores = read(decoder, tokens, targets.texts, decoder.listen(encoded), bias, hints)
-        return loss_against(targets, scores, tokens)
+            scores = teacher_force(
+                decoder, tokenizer, targets.texts, decoder.audio_keys_and_values(encoded), bias, guidance
+            )
+        return loss_against(targets, scores, tokenizer)
 
     fresh = {name: parameter for name, parameter in decoder.named_parameters() if parameter.requires_grad}
-    rate = FRESH_RATE if fresh else BRIDGE_RATE
-    fit("Guided decoder", {"bridge": bridge, **fresh}, loss_of, len(corpus), epochs, rate, checkpoint)
-    return bridge
+    rate = FRESH_RATE if fresh else PROJECTION_RATE
+    fit("Guided decoder", {"bridge": projection, **fresh}, loss_of, len(corpus), epochs, rate, checkpoint)
+    return projection

@@ -12,7 +12,7 @@ FILES = ("config.json", "generation_config.json", "tokenizer.json")
 WHISPER_CODES = {"fil": "tl", "jv": "jw", "nb": "no"}
 
 
-class Tokens:
+class WhisperTokenizer:
     def __init__(self, folder: Path) -> None:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.encode_special_tokens = True
@@ -28,7 +28,7 @@ class Tokens:
         self._transcribe: int | None = config.get("task_to_id", {}).get("transcribe")
         languages = config.get("lang_to_id") or {"en": self.start}
         self.languages: dict[str, int] = {name.strip("<|>"): token for name, token in languages.items()}
-        self.gist = lru_cache(maxsize=None)(self._gist)
+        self.normalise = lru_cache(maxsize=None)(self._normalise)
 
     def code_of(self, language: str) -> str | None:
         """Whisper's code for a language, if it knows it."""
@@ -48,7 +48,7 @@ class Tokens:
         text: str = self._tokenizer.decode(list(tokens))
         return text
 
-    def _gist(self, token: int) -> str:
+    def _normalise(self, token: int) -> str:
         """A token without its case and punctuation. One that is a part of a character stands for itself."""
         text = self.decode([token])
         return f"<{token}>" if "\ufffd" in text else text.lower().strip(string.punctuation.replace("'", ""))

@@ -4,40 +4,40 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from lexiboost_inference.asr.ctc import ALPHABET, ANYTHING, CtcHead, spell
+from lexiboost_inference.asr.ctc import ALPHABET, WILDCARD, CtcHead, spell
 from lexiboost_inference.asr.network import Whisper
-from lexiboost_inference.asr.tokens import Tokens
+from lexiboost_inference.asr.tokenizer import WhisperTokenizer
 from lexiboost_inference.asr.training.corpus import Corpus, masked
 from lexiboost_inference.asr.training.fitting import fit
 from lexiboost_inference.asr.training.lora import add_adapters
-from lexiboost_inference.asr.training.targets import Targets, loss_against, read, targets_for
+from lexiboost_inference.asr.training.targets import Targets, loss_against, targets_for, teacher_force
 
 ADAPTER_RATE, CTC_RATE = 7e-4, 2e-3
 
 
 def train_adapters(
-    whisper: Whisper, tokens: Tokens, corpus: Corpus, epochs: float, precision: torch.autocast
+    whisper: Whisper, tokenizer: WhisperTokenizer, corpus: Corpus, epochs: float, precision: torch.autocast
 ) -> dict[str, nn.Parameter]:
     """Also keeps the parts "targets" and "encoded". The latter is from each batch's last turn, masks and all."""
     adapted, parameters = add_adapters(whisper)
-    no_hints = torch.zeros((), device=corpus.device)
+    no_guidance = torch.zeros((), device=corpus.device)
 
     def loss_of(batch: int) -> Tensor:
         frames, bias, transcripts = corpus.load(batch, "lower")
         with precision:
             encoded = whisper.encoder.upper_layers(masked(frames, bias), bias)
             corpus.keep(batch, "encoded", (encoded.detach().half(), bias, transcripts))
-            audio = whisper.decoder.listen(encoded)
+            audio = whisper.decoder.audio_keys_and_values(encoded)
 
             def scores_of(texts: list[list[int]]) -> Tensor:
-                return read(whisper.decoder, tokens, texts, audio, bias, no_hints)
+                return teacher_force(whisper.decoder, tokenizer, texts, audio, bias, no_guidance)
 
             if not corpus.has(batch, "targets"):
                 # The original decoder shares the adapted encoding, which spares a second pass of the encoder.
                 with torch.no_grad(), adapted.disable_adapter():
-                    corpus.keep(batch, "targets", tuple(targets_for(transcripts, tokens, scores_of)))
+                    corpus.keep(batch, "targets", tuple(targets_for(transcripts, tokenizer, scores_of)))
             targets = Targets(*corpus.load(batch, "targets"))
-            return loss_against(targets, scores_of(targets.texts), tokens)
+            return loss_against(targets, scores_of(targets.texts), tokenizer)
 
     fit("Adapters", parameters, loss_of, len(corpus), epochs, ADAPTER_RATE, corpus.folder / "adapters.pt")
     return parameters
@@ -56,7 +56,7 @@ def train_ctc_head(width: int, corpus: Corpus, epochs: float, precision: torch.a
         frames = torch.full_like(lengths, letters.shape[1])
         losses = F.ctc_loss(letters.transpose(0, 1), answers, frames, lengths, reduction="none", zero_infinity=True)
         # Nobody knows the letters of a clip with digits.
-        known = torch.tensor([ANYTHING not in text for text in spellings], device=losses.device)
+        known = torch.tensor([WILDCARD not in text for text in spellings], device=losses.device)
         return (losses * known).sum() / int(lengths.sum())
 
     checkpoint = corpus.folder / f"ctc-{epochs}.pt"
