@@ -16,7 +16,9 @@ from lexiboost_inference.asr.vad import VoiceActivityDetector
 from lexiboost_inference.asr.weights import TrainedWeights
 from lexiboost_inference.llm.engines.base import Query
 
-PEER, PRODUCT, PLAIN = "faster-whisper", "lexiboost", "plain"
+PEER = "faster-whisper"
+PRODUCT = "lexiboost"
+PLAIN = "plain"
 ABLATED_INSTRUCTIONS = {"a2": "", "a3": "You will be provided with a statement in quotes. Translate it into Japanese."}
 
 

@@ -38,8 +38,8 @@ def train(
 
     settings = load_settings()
     task = INSTRUCTION if instruction is None else instruction
-    origin = Origin(settings.speech_model, guide, task, fresh_decoder, strength)
-    epochs = recipe.Epochs(adapter_epochs, ctc_epochs, guide_epochs)
+    origin = Origin(settings.speech_model, guide, task, fresh_decoder=fresh_decoder, strength=strength)
+    epochs = recipe.Epochs(adapters=adapter_epochs, ctc=ctc_epochs, guide=guide_epochs)
     work = work or out.with_suffix(".work")
     try:
         out.parent.mkdir(parents=True, exist_ok=True)

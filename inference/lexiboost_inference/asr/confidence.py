@@ -6,6 +6,7 @@ from itertools import pairwise
 from lexiboost_inference.asr.search import Hypothesis
 from lexiboost_inference.asr.tokenizer import WhisperTokenizer
 
+# Under this, the decoder thinks that a token is more likely wrong than right.
 CONFIDENCE_THRESHOLD = 0.5
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 # Chinese and Japanese leave no spaces, so each of their characters counts as a word.

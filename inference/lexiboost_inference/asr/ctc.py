@@ -18,7 +18,9 @@ ALPHABET = "_ 'abcdefghijklmnopqrstuvwxyz"
 BLANK = 0
 WILDCARD = "*"
 """Stands for digits and signs, whose sound their spelling does not tell."""
+# In nats a frame, so that a wildcard does not swallow the words beside it.
 WILDCARD_COST = 0.15
+# Finite, so that a weight of zero cancels it.
 IMPOSSIBLE = -1e4
 
 ForwardScores = NDArray[np.float64]

@@ -15,7 +15,7 @@ import torch
 from numpy.typing import NDArray
 
 from lexiboost_inference.asr.audio import RATE, Floats
-from lexiboost_inference.asr.export import export
+from lexiboost_inference.asr.export import DECODER_FILE, ENCODER_FILE, export
 from lexiboost_inference.asr.graphs import DecoderGraph, EncoderGraph
 from lexiboost_inference.asr.network import HEAD_WIDTH, Whisper
 from lexiboost_inference.asr.tokenizer import FILES, WhisperTokenizer
@@ -59,8 +59,8 @@ class WhisperEngine:
         folder = converted(model, f"int8v2{TrainedWeights.load(weights).fingerprint() if weights else ''}", convert)
         return cls(
             WhisperTokenizer(folder),
-            _onnx_graph(folder / "listen.onnx"),
-            _onnx_graph(folder / "step.onnx"),
+            _onnx_graph(folder / ENCODER_FILE),
+            _onnx_graph(folder / DECODER_FILE),
             SPARSE if weights else DENSE,
         )
 

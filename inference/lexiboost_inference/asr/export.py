@@ -13,7 +13,11 @@ from lexiboost_inference.asr.network import HEAD_WIDTH
 from lexiboost_inference.asr.window import SPARSE, window_for
 from lexiboost_inference.quantize import TINY, quantize, rotation
 
+# The widths of all Whisper models, and that of the fresh decoder, are multiples of this.
 BLOCK = 128
+# Converted models in users' caches hold these names.
+ENCODER_FILE = "listen.onnx"
+DECODER_FILE = "step.onnx"
 
 
 def export(encoder_graph: EncoderGraph, decoder_graph: DecoderGraph, folder: Path) -> None:
@@ -27,13 +31,9 @@ def export(encoder_graph: EncoderGraph, decoder_graph: DecoderGraph, folder: Pat
     heads, parts = decoder_graph.decoder.width // HEAD_WIDTH, 2 * len(decoder_graph.decoder.layers)
     cache = [torch.zeros(1, heads, length, HEAD_WIDTH) for length in [len(window[1])] * parts + [3] * parts]
     text = [torch.arange(2), torch.arange(2), torch.zeros(2, decoder_graph.decoder.width), torch.zeros(2, 5)]
-    _export(encoder_graph, window, [[1], [0], [0]], folder / "listen.onnx")
-    _export(
-        decoder_graph,
-        [*text, window[2], *cache],
-        [[0], [0], [0], [0, 1], [0], *[[2]] * len(cache)],
-        folder / "step.onnx",
-    )
+    _export(encoder_graph, window, [[1], [0], [0]], folder / ENCODER_FILE)
+    free_axes = [[0], [0], [0], [0, 1], [0], *[[2]] * len(cache)]
+    _export(decoder_graph, [*text, window[2], *cache], free_axes, folder / DECODER_FILE)
 
 
 def _export(graph: nn.Module, example: list[Tensor], free_axes: list[list[int]], path: Path) -> None:

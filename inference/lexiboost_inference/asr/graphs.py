@@ -6,6 +6,7 @@ from torch import Tensor, nn
 from lexiboost_inference.asr.network import Whisper
 from lexiboost_inference.asr.tokenizer import WhisperTokenizer
 
+# Only the best tokens leave the graph. There are enough to fill a beam when some differ only in case.
 CANDIDATES = 12
 
 

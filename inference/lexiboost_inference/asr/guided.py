@@ -1,4 +1,4 @@
-"""The LLM-guided recogniser of Higuchi et al. (2023), which spends the language model only where it has doubts."""
+"""The LLM-guided recogniser of Higuchi et al. (2023), which runs the language model only when wordings are close."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,24 +8,30 @@ from lexiboost_inference.asr.ctc import CtcScorer, greedy, spell
 from lexiboost_inference.asr.engine import EncodedAudio, WhisperEngine
 from lexiboost_inference.asr.guide import Guide
 from lexiboost_inference.asr.search import Hypothesis, SearchParams, WhisperSearch
-from lexiboost_inference.asr.weights import TrainedWeights
+from lexiboost_inference.asr.weights import PROJECTION, TrainedWeights
 from lexiboost_jobs.base import Device
 
 
 @dataclass(frozen=True, slots=True)
 class GuidedParams:
+    """Chosen on the development speakers. `benchmarks.speech.tuning` searches for the first three."""
+
     ctc_weight: float = 0.1
+    """Small, since the CTC head alone makes far more errors than the decoder."""
     lm_weight: float = 0.25
+    """Small, so that the language model breaks ties and does not mend the learner's grammar."""
     word_bonus: float = 0.5
     """Offsets the language model's liking for fewer words."""
     confident_lead: float = 1.5
     """With this lead over the next best wording, the first pass stands."""
     width: int = 5
+    """The beam, and the number of wordings that are rescored."""
     margin: float = 4.0
+    """Wider than in a plain search, to leave wordings for rescoring."""
 
     @property
     def search(self) -> SearchParams:
-        return SearchParams(self.width, self.margin, 1 - self.ctc_weight)
+        return SearchParams(width=self.width, margin=self.margin, decoder_weight=1 - self.ctc_weight)
 
 
 class GuidedRecogniser:
@@ -33,7 +39,7 @@ class GuidedRecogniser:
         self.engine, self.guide, self.params = engine, guide, GuidedParams()
         self.works_unguided = not weights.origin.fresh_decoder
         """Whether the decoder also works with no guide, and so can make a first pass and tell the language."""
-        self._projection = weights.part("bridge")["weight"].numpy()
+        self._projection = weights.part(PROJECTION)["weight"].numpy()
 
     @classmethod
     def load(cls, path: Path, device: Device) -> "GuidedRecogniser":

@@ -15,9 +15,11 @@ from transformers.audio_utils import mel_filter_bank
 from lexiboost_inference.asr.audio import RATE
 from lexiboost_inference.asr.window import EDGE_FRAMES, WINDOW_FRAMES
 
+# These are the same in every Whisper model.
 HEAD_WIDTH = 64
 MAX_TOKENS = 448
-FFT, HOP = 400, 160
+FFT = 400
+HOP = 160
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,12 +10,21 @@ from lexiboost_inference.asr.vad import Segment
 from lexiboost_jobs.asr import Transcript
 from lexiboost_jobs.base import JobRefused
 
-# Whisper takes an accent or a single word for another language, so it is believed only past all three of these.
-OTHER_LANGUAGE_THRESHOLD, STUDIED_LANGUAGE_THRESHOLD, EVIDENCE_SECONDS = 0.8, 0.02, 1.2
+# Whisper takes an accent for another language, so that language must be this likely.
+OTHER_LANGUAGE_THRESHOLD = 0.8
+# An accent leaves the studied language some probability, so it must also be under this.
+STUDIED_LANGUAGE_THRESHOLD = 0.02
+# A single word does not tell its language.
+EVIDENCE_SECONDS = 1.2
+# Above this no other language can be likelier, so plain Whisper need not be asked.
 ENGLISH_THRESHOLD = 0.5
-NO_SPEECH_THRESHOLD, FAINT_NO_SPEECH_THRESHOLD, LOG_PROB_THRESHOLD = 0.6, 0.15, -1.0
+# Whisper's own test for silence: no speech is this likely, and the text's mean log-probability is under the next.
+NO_SPEECH_THRESHOLD = 0.6
+LOG_PROB_THRESHOLD = -1.0
+# Barks, sneezes and cries can pass for faint speech, so there the test is stricter, and either half fails it.
+FAINT_NO_SPEECH_THRESHOLD = 0.15
+# A longer message goes without the language model, which would more than double the wait.
 LONGEST_GUIDED_SECONDS = 40
-"""A longer message goes without the language model, which would more than double the wait."""
 UNSPACED_LANGUAGES = {"ja", "yue", "zh"}
 
 
@@ -76,10 +85,8 @@ class Recogniser:
         code, detection = self._language(encodings, partial)
         if self._guided and code == "en" and segment.is_clear:
             engine = self._guided.engine
-            may_use_guide = partial.audio_seconds <= LONGEST_GUIDED_SECONDS
-            hypotheses = self._guided.recognise(
-                encodings.encoded(engine), encodings.search(engine, code), may_use_guide
-            )
+            encoded, search = encodings.encoded(engine), encodings.search(engine, code)
+            hypotheses = self._guided.recognise(encoded, search, partial.audio_seconds <= LONGEST_GUIDED_SECONDS)
         else:
             hypotheses = encodings.search(self._plain, code).run(SearchParams())
         if not hypotheses or _is_hallucinated(hypotheses[0], detection.no_speech, segment):
@@ -108,10 +115,9 @@ class Recogniser:
 
 def _is_hallucinated(best: Hypothesis, no_speech: float, segment: Segment) -> bool:
     poor = best.decoder_score / len(best.tokens) < LOG_PROB_THRESHOLD
-    # Barks, sneezes and cries can pass for faint speech, so there Whisper must be sure on both counts.
-    return (
-        no_speech > NO_SPEECH_THRESHOLD and poor if segment.is_clear else no_speech > FAINT_NO_SPEECH_THRESHOLD or poor
-    )
+    if segment.is_clear:
+        return no_speech > NO_SPEECH_THRESHOLD and poor
+    return no_speech > FAINT_NO_SPEECH_THRESHOLD or poor
 
 
 def spoken_language(probabilities: dict[str, float], studied: str | None) -> str:

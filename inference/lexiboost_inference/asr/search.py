@@ -1,4 +1,4 @@
-"""Beam search over the decoder, joined by other scorers. The beam is only as wide as the doubt."""
+"""Beam search over the decoder, joined by other scorers. Hypotheses far behind the best are pruned."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -19,16 +19,25 @@ Guidance = Callable[[Sequence[TokenIds]], Floats]
 # Scripts that take a token for each byte come near this.
 MAX_TOKENS_A_SECOND = 30
 # A learner may practise a phrase several times, but a decoder that has lost its place repeats it for ever.
-MAX_REPEATS, LONGEST_LOOP = 12, 16
-SLACK_TOKENS, MISSING_TOKEN_PENALTY = 2, 0.8
+MAX_REPEATS = 12
+# In tokens: about one sentence.
+LONGEST_LOOP = 16
+# Two wordings of the same speech may differ by this many tokens, so only a shorter one is penalised.
+SLACK_TOKENS = 2
+# In nats, for each further token. It offsets the head start of a text that stops early.
+MISSING_TOKEN_PENALTY = 0.8
+# Other scorers cost more than the decoder, so they see only this many candidates for each place in the beam.
+SCORED_PER_BEAM = 6
 
 
 @dataclass(frozen=True, slots=True)
 class SearchParams:
     width: int = 5
+    """The beam of Whisper's own command line."""
     margin: float = 3.0
     """A hypothesis is dropped when it falls this far behind the best one."""
     decoder_weight: float = 1.0
+    """Less than 1 when other scorers take a share."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,7 +140,7 @@ class WhisperSearch:
         ]
 
     def _ranked(self, children: list[Hypothesis], params: SearchParams, scorers: Sequence[Scorer]) -> list[Hypothesis]:
-        children = sorted(children, key=lambda child: -child.decoder_score)[: 6 * params.width]
+        children = sorted(children, key=lambda child: -child.decoder_score)[: SCORED_PER_BEAM * params.width]
         scores = np.array([params.decoder_weight * child.decoder_score for child in children])
         for scorer in scorers:
             scores += scorer([child.tokens for child in children])

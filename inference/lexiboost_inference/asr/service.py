@@ -18,6 +18,7 @@ from lexiboost_jobs.base import Device, Job, Progress, Report
 class SpeechService:
     """Jobs take turns a segment at a time, so a short message never waits for the whole of a long one."""
 
+    # Each job holds its whole recording in memory.
     capacity = 4
 
     def __init__(self, model: str, device: Device = "auto", weights: Path | None = None) -> None:
@@ -35,7 +36,7 @@ class SpeechService:
     async def run(self, job: Job[Any], report: Report) -> Transcript:
         if not isinstance(job, TranscribeJob):
             raise TypeError(f"The speech worker cannot answer a {type(job).__name__}.")
-        seconds, segments = await asyncio.to_thread(self._cut, job.audio)
+        seconds, segments = await asyncio.to_thread(self._segment, job.audio)
         partial = PartialTranscript(job.language, job.detect_language, seconds)
         for segment in segments:
             await asyncio.wrap_future(self._models.submit(self._recogniser.transcribe, segment, partial))
@@ -46,6 +47,6 @@ class SpeechService:
     def close(self) -> None:
         self._models.shutdown(cancel_futures=True)
 
-    def _cut(self, file: bytes) -> tuple[float, list[Segment]]:
+    def _segment(self, file: bytes) -> tuple[float, list[Segment]]:
         sound = decode(file)
         return sound.duration_seconds, self._detector.segments(sound)

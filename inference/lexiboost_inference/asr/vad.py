@@ -10,15 +10,29 @@ import numpy as np
 import onnxruntime
 from numpy.lib.stride_tricks import sliding_window_view
 
-from lexiboost_inference.asr.audio import FULL_SCALE, AudioSegment, Floats, samples_of
+from lexiboost_inference.asr.audio import FULL_SCALE, RATE, AudioSegment, Floats, samples_of
 
-FRAME_SAMPLES, CONTEXT_SAMPLES, FRAME_MS = 512, 64, 32
+# Silero's model reads frames of this size, each after the last samples of the one before.
+FRAME_SAMPLES = 512
+CONTEXT_SAMPLES = 64
+FRAME_MS = 1000 * FRAME_SAMPLES // RATE
+# Frames in one call of the model, which bounds its memory.
 BLOCK_FRAMES = 512
-# A span is speech while its probability stays above the offset, if it is above the onset for a syllable's length.
-OFFSET_THRESHOLD, ONSET_THRESHOLD, SYLLABLE_FRAMES = 0.2, 0.5, 3
+# A span is speech only if its probability passes this for a syllable's length, which a click does not.
+ONSET_THRESHOLD = 0.5
+SYLLABLE_FRAMES = 3
+# It then lasts while the probability stays above this, so that a soft sound does not end it.
+OFFSET_THRESHOLD = 0.2
+# Noise can pass the onset, so a segment that never reaches this is checked more strictly.
 CLEAR_THRESHOLD = 0.98
+# Kept on each side of speech, since the detector misses soft consonants.
 MARGIN_MS = 400
-LONGEST_SEGMENT_MS, SHORT_SEGMENT_MS, SENTENCE_PAUSE_MS = 28_000, 15_000, 700
+# Whisper's window is 30 s, and must end in silence.
+LONGEST_SEGMENT_MS = 28_000
+# A longer segment is cut if a sentence ends in it, since other jobs wait for a whole segment.
+SHORT_SEGMENT_MS = 15_000
+# A shorter pause may be within a sentence, where a cut would cost Whisper its context.
+SENTENCE_PAUSE_MS = 700
 
 Span = tuple[int, int]
 """Start and end in milliseconds."""
@@ -27,7 +41,7 @@ Span = tuple[int, int]
 class SpeechSpan(NamedTuple):
     speech: Span
     padded: Span
-    """With the sound on either side, where soft consonants are, but none that a neighbour has."""
+    """With a margin on either side, which overlaps no neighbour's."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,12 +49,12 @@ class Segment:
     samples: Floats
     speech_seconds: float
     end_seconds: float
-    is_clear: bool = True
+    is_clear: bool
     """Whether the detector was certain of speech at some point."""
 
 
 class VoiceActivityDetector:
-    """Silero's voice activity detector."""
+    """Silero's model, on ONNX Runtime."""
 
     def __init__(self) -> None:
         # Importing the package would set torch to one thread for the whole process.

@@ -16,7 +16,11 @@ from lexiboost_inference.asr.ctc import CtcHead
 from lexiboost_inference.asr.network import Decoder, Whisper
 
 SHIPPED = Path(__file__).with_name("guided-whisper-small.safetensors")
-FRESH_WIDTH, FRESH_LAYERS = 256, 6
+# The size of the paper's decoder.
+FRESH_WIDTH = 256
+FRESH_LAYERS = 6
+PROJECTION = "bridge"
+"""The stored name of the linear layer from the guide's states to the decoder."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,9 +82,9 @@ class TrainedWeights:
         return head.eval()
 
     def fingerprint(self) -> str:
-        """Tells apart all weights that give different graphs. The guide's layer is outside them."""
+        """Tells apart all weights that give different graphs. The projection is outside them."""
         digest = hashlib.sha256(repr(self.origin.strength).encode())
-        for name in sorted(name for name in self.tensors if not name.startswith("bridge.")):
+        for name in sorted(name for name in self.tensors if not name.startswith(f"{PROJECTION}.")):
             digest.update(self.tensors[name].numpy().tobytes())
         return digest.hexdigest()[:10]
 

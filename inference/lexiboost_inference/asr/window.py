@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from lexiboost_inference.asr.audio import Floats
 
+# The encoder has a frame for each 20 ms of its 30 s.
 FRAME_SAMPLES = 320
 WINDOW_FRAMES = 1500
 EDGE_FRAMES = 2
@@ -31,6 +32,7 @@ class Padding(NamedTuple):
 SPARSE = Padding(closing=16, run=1, period=16, start=8)
 """Enough for a model that was trained on it."""
 DENSE = Padding(closing=32, run=8, period=64, start=0)
+"""For a model that was not."""
 
 
 class Window(NamedTuple):

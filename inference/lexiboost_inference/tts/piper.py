@@ -10,6 +10,7 @@ from pathlib import Path
 from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
 VOICES = "rhasspy/piper-voices"
+# Piper would otherwise run its sentences together.
 SENTENCE_PAUSE_SECONDS = 0.3
 
 

@@ -14,8 +14,11 @@ from lexiboost_inference.tts.piper import Piper
 from lexiboost_jobs.base import Job, Report, Service
 from lexiboost_jobs.tts import Audio, SpeakJob, spoken_length
 
+# Slow enough for a beginner to tell the words apart.
 SLOW_LENGTH_SCALE = 1.6
+# Ample for one voice, and small to upload.
 BIT_RATE = 64_000
+# Piper's memory grows with a sentence's length.
 MAX_CHUNK_LENGTH = 240
 
 
@@ -52,7 +55,7 @@ class WithVoice:
 
 
 def chunks(text: str) -> list[str]:
-    """The text in short parts, cut at punctuation if there is any: Piper's memory grows with a sentence's length."""
+    """The text in short parts, cut at punctuation if there is any."""
     parts = [""]
     for word in re.findall(r"\S{1,25}\s*", text):
         room = MAX_CHUNK_LENGTH // 2 if parts[-1].rstrip().endswith(tuple(".,;:!?")) else MAX_CHUNK_LENGTH

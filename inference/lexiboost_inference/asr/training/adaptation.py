@@ -12,13 +12,16 @@ from lexiboost_inference.asr.training.fitting import fit
 from lexiboost_inference.asr.training.lora import add_adapters
 from lexiboost_inference.asr.training.targets import Targets, loss_against, targets_for, teacher_force
 
-ADAPTER_RATE, CTC_RATE = 7e-4, 2e-3
+# High for fine-tuning, since the adapters start at zero and get one epoch by default.
+ADAPTER_RATE = 7e-4
+# Higher, since the head starts from random weights.
+CTC_RATE = 2e-3
 
 
 def train_adapters(
     whisper: Whisper, tokenizer: WhisperTokenizer, corpus: Corpus, epochs: float, precision: torch.autocast
 ) -> dict[str, nn.Parameter]:
-    """Also keeps the parts "targets" and "encoded". The latter is from each batch's last turn, masks and all."""
+    """Also keeps the parts "targets" and "encoded". The latter is from each batch's last pass, masks and all."""
     adapted, parameters = add_adapters(whisper)
     no_guidance = torch.zeros((), device=corpus.device)
 

@@ -17,13 +17,21 @@ from lexiboost_inference.asr.network import Encoder
 from lexiboost_inference.asr.training.fitting import save
 from lexiboost_inference.asr.training.manifest import Clip, ManifestError
 from lexiboost_inference.asr.vad import LONGEST_SEGMENT_MS, VoiceActivityDetector
-from lexiboost_inference.asr.window import SPARSE, window_for
+from lexiboost_inference.asr.window import FRAME_SAMPLES, SPARSE, window_for
 from lexiboost_jobs.base import JobRefused
 
-BATCH_SECONDS, CLIP_OVERHEAD_SECONDS = 34, 2
+# Bounds a batch's memory, and leaves room for the longest clip.
+BATCH_SECONDS = 34
+# About what the sampled padding of the short window adds to each clip.
+CLIP_OVERHEAD_SECONDS = 2
+# Clips are sorted by length to waste little padding, and this many are held in memory for it.
 SORTED_AT_ONCE = 4096
+# Speed perturbation makes more voices from the same speakers.
 SPEEDS = (0.9, 0.95, 1.0, 1.0, 1.05)
-MASKS_A_SECOND, MASK_FRAMES = 0.7, 4
+# Masks cover about a twentieth of the speech, so that the decoder cannot rely on any one frame.
+MASKS_A_SECOND = 0.7
+# 80 ms, about one sound, so that the word can still be told.
+MASK_FRAMES = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +77,7 @@ class Corpus:
 def masked(frames: Tensor, bias: Tensor) -> Tensor:
     """SpecAugment's time masks, on cached frames: short runs are replaced by the clip's mean."""
     spoken = bias == 0
-    starts = (torch.rand(frames.shape[:2], device=frames.device) < MASKS_A_SECOND / 50) & spoken
+    starts = (torch.rand(frames.shape[:2], device=frames.device) < MASKS_A_SECOND * FRAME_SAMPLES / RATE) & spoken
     hidden = torch.stack([starts.roll(shift, 1) for shift in range(MASK_FRAMES)]).any(0) & spoken
     frames = frames.float()
     return torch.where(hidden[..., None], frames[:, spoken].mean(1, keepdim=True), frames)

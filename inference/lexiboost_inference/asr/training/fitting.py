@@ -11,7 +11,9 @@ import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
+# The most work that a stopped run loses.
 CHECKPOINT_SECONDS = 60
+# The share of the steps over which the rate rises, while Adam's estimates are still poor.
 WARM_UP = 0.06
 
 

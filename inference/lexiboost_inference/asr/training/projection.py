@@ -14,8 +14,12 @@ from lexiboost_inference.asr.tokenizer import WhisperTokenizer
 from lexiboost_inference.asr.training.corpus import Corpus, masked
 from lexiboost_inference.asr.training.fitting import fit
 from lexiboost_inference.asr.training.targets import Targets, loss_against, teacher_force
+from lexiboost_inference.asr.weights import PROJECTION
 
-PROJECTION_RATE, FRESH_RATE = 1e-4, 1.5e-3
+# Low, since the projection adds to the input of a decoder that already works.
+PROJECTION_RATE = 1e-4
+# Higher, since a fresh decoder starts from random weights.
+FRESH_RATE = 1.5e-3
 
 
 def train_projection(
@@ -55,5 +59,5 @@ def train_projection(
 
     fresh = {name: parameter for name, parameter in decoder.named_parameters() if parameter.requires_grad}
     rate = FRESH_RATE if fresh else PROJECTION_RATE
-    fit("Guided decoder", {"bridge": projection, **fresh}, loss_of, len(corpus), epochs, rate, checkpoint)
+    fit("Guided decoder", {PROJECTION: projection, **fresh}, loss_of, len(corpus), epochs, rate, checkpoint)
     return projection

@@ -17,13 +17,22 @@ from lexiboost_inference.asr.training.corpus import Corpus
 from lexiboost_inference.asr.training.fitting import is_quick_in_bfloat16
 from lexiboost_inference.asr.training.manifest import read_manifest
 from lexiboost_inference.asr.training.projection import train_projection
-from lexiboost_inference.asr.weights import Origin, TrainedWeights, fresh_decoder, merge_adapters, model_name
+from lexiboost_inference.asr.weights import (
+    PROJECTION,
+    Origin,
+    TrainedWeights,
+    fresh_decoder,
+    merge_adapters,
+    model_name,
+)
 from lexiboost_inference.models import model_folder
 from lexiboost_jobs.base import Device
 
 
 @dataclass(frozen=True, slots=True)
 class Epochs:
+    """The defaults are sized for three hours of speech on one core."""
+
     adapters: float = 1
     ctc: float = 4
     guide: float = 0.25
@@ -62,7 +71,7 @@ def train(
     parts: dict[str, Mapping[str, Tensor]] = {
         "adapters": adapters,
         "ctc": head.state_dict(),
-        "bridge": {"weight": projection},
+        PROJECTION: {"weight": projection},
         "decoder": decoder.state_dict() if origin.fresh_decoder else {},
     }
     return TrainedWeights(

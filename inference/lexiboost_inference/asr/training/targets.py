@@ -14,10 +14,14 @@ from torch.nn.utils.rnn import pad_sequence
 from lexiboost_inference.asr.network import Decoder
 from lexiboost_inference.asr.tokenizer import WhisperTokenizer
 
+# A new mark changes the case of the words after it, so the style is asked for again.
 STYLE_PASSES = 2
+# Only the original decoder's likeliest tokens are kept, since all of them would fill the disk.
 TEACHER_TOP_K = 8
+# The share of the loss that holds the decoder to the original, so that it does not forget other speech.
 DISTILLATION_WEIGHT = 0.25
-MARKS, ENDINGS = ",.?!", ".?!"
+MARKS = ",.?!"
+ENDINGS = ".?!"
 
 StyledWord = tuple[str, str]
 """A word, and the mark after it if there is one."""
