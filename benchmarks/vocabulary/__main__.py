@@ -4,9 +4,9 @@ import argparse
 import asyncio
 from pathlib import Path
 
-from benchmarks.vocabulary import noticing, placement, speed
+from benchmarks.vocabulary import placement, speed, usage
 
-PARTS = ("placement", "noticing", "speed")
+PARTS = ("placement", "usage", "speed")
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--only", choices=PARTS)
@@ -15,12 +15,12 @@ parser.add_argument("--learners", type=int, default=40, help="simulated learners
 parser.add_argument("--seed", type=int, default=1)
 options = parser.parse_args()
 parts = [options.only] if options.only else PARTS
-if "noticing" in parts and not options.dialogues:
+if "usage" in parts and not options.dialogues:
     parser.error("learning from use needs --dialogues; choose another part with --only")
 
 if "placement" in parts:
     placement.report(options.learners, options.seed)
-if "noticing" in parts:
-    asyncio.run(noticing.report(options.dialogues))
+if "usage" in parts:
+    asyncio.run(usage.report(options.dialogues))
 if "speed" in parts:
     asyncio.run(speed.report())
