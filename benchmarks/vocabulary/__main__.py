@@ -1,4 +1,4 @@
-"""Every figure in docs/vocabulary.md: python -m benchmarks.vocabulary --dialogues FILE"""
+"""Every figure in docs/vocabulary-results.md: python -m benchmarks.vocabulary --dialogues FILE"""
 
 import argparse
 import asyncio

@@ -16,7 +16,12 @@ from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.vocabulary.files import MAX_FILE_BYTES, BadFile
 from lexiboost_lexicon import lexicon_for, mark
 
-SMALL, MEDIUM, LARGE = 500, 5000, 50_000
+SMALL = 500
+"""Words: a beginner's whole vocabulary."""
+MEDIUM = 5000
+"""An exam list."""
+LARGE = 50_000
+"""Ten times as many, to show how the time grows."""
 SENTENCE = "The children gave up and went back to the harbour, because it didn't stop raining."
 
 

@@ -11,7 +11,9 @@ from lexiboost_lexicon.splitting import SOFT_HYPHEN, Word, normalise, split_word
 from lexiboost_lexicon.table import Entry, Kind, Tone, WordTable
 
 MAX_PHRASE_WORDS = 5
+"""Room for a set phrase such as "as a matter of fact". Anything longer is a sentence."""
 MAX_ENTRY_LENGTH = 40
+"""Characters: room for such a phrase, or for a long German compound."""
 _CACHED_WORDS = 50_000
 """More than a long novel has, so that reading one looks each word up once."""
 _CACHED_PREFIXES = 4096

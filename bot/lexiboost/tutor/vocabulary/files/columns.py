@@ -43,6 +43,14 @@ _RARE_LIKENESS = 0.9
 """Large dictionaries list many foreign words as rare ones. An exam's rare words must still beat their easy synonyms."""
 _FOREIGN_LIKENESS = 0.3
 """For a word of the dictionary that is far commoner in another language."""
+_SEVERAL_ENTRIES_POWER = 1.2
+"""Above 1, so that a cell of several synonyms scores less than a cell of one word."""
+_LANGUAGE_HEADER_WEIGHT = 2
+"""A heading that names the studied language is the strongest hint, though the words can still outweigh it."""
+_WORD_HEADER_WEIGHT = 1.5
+"""Weaker, because a column headed "Word" may be in the learner's own language."""
+_OTHER_HEADER_WEIGHT = 0.7
+"""Not 0, because a column headed "Translation" may be the one in the studied language."""
 _EVERYDAY_RANK = 15_000
 """About the highest level. Any later word counts as rare."""
 
@@ -94,7 +102,11 @@ def word_likeness(cells: Sequence[str], lexicon: Lexicon) -> float:
 
 def _cell_likeness(cell: str, lexicon: Lexicon) -> float:
     entries = entries_of(cell, lexicon)[:5]
-    return sum(_entry_likeness(entry, lexicon) for entry in entries) / len(entries) ** 1.2 if entries else 0
+    return (
+        sum(_entry_likeness(entry, lexicon) for entry in entries) / len(entries) ** _SEVERAL_ENTRIES_POWER
+        if entries
+        else 0
+    )
 
 
 def _entry_likeness(entry: str, lexicon: Lexicon) -> float:
@@ -111,8 +123,8 @@ def _header_weight(label: str, lexicon: Lexicon) -> float:
     if words in (["status"], ["language"], ["tags"]):
         return 0
     if not OTHER_HEADERS.isdisjoint(words):
-        return 0.7
+        return _OTHER_HEADER_WEIGHT
     if names_language(label, lexicon.language):
-        return 2
+        return _LANGUAGE_HEADER_WEIGHT
     # The front of a card is as often in the learner's own language.
-    return 1.5 if not WORD_HEADERS.isdisjoint(words) and words != ["front"] else 1
+    return _WORD_HEADER_WEIGHT if not WORD_HEADERS.isdisjoint(words) and words != ["front"] else 1
