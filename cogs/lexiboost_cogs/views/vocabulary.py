@@ -15,7 +15,7 @@ from lexiboost_storage.words import Status
 
 STATUS_LABELS: dict[Status, str] = {"learning": "Learning", "known": "I know", "unknown": "I do not know"}
 USED = "used"
-SHELF_LABELS: dict[str, str] = dict([*STATUS_LABELS.items(), (USED, "I use")])
+TAB_LABELS: dict[str, str] = dict([*STATUS_LABELS.items(), (USED, "I use")])
 HEADINGS = {
     USED: "Words you write or say",
     "learning": "Words you are learning",
@@ -28,10 +28,10 @@ BETWEEN = " · "
 NONE, ALL = "none", "all"
 
 
-def list_screen(learner: Learner, shelf: str, page: Page | UsedPage, counts: dict[str, int]) -> Screen:
-    """`shelf` is a status, or `USED`; `counts` has the size of each."""
-    lines = [HEADING + HEADINGS[shelf], BETWEEN.join(map(escape, page.words)) or "There are no words here yet."]
-    if shelf == "known":
+def list_screen(learner: Learner, tab: str, page: Page | UsedPage, counts: dict[str, int]) -> Screen:
+    """`tab` is a status, or `USED`; `counts` has the size of each."""
+    lines = [HEADING + HEADINGS[tab], BETWEEN.join(map(escape, page.words)) or "There are no words here yet."]
+    if tab == "known":
         lines.append(note(f"You also know the {learner.top:,} most common words, from your level."))
     tabs = [
         button(
@@ -39,17 +39,17 @@ def list_screen(learner: Learner, shelf: str, page: Page | UsedPage, counts: dic
             Action.LIST,
             learner,
             name,
-            style=ButtonStyle.primary if name == shelf else ButtonStyle.secondary,
+            style=ButtonStyle.primary if name == tab else ButtonStyle.secondary,
         )
-        for name, label in SHELF_LABELS.items()
+        for name, label in TAB_LABELS.items()
     ]
     examples = word_controls(learner, page.words)
     if page.pages == 1:
         return Screen("\n".join(lines), [examples, tabs])
     lines.append(note(f"Page {page.number + 1:,} of {page.pages:,}"))
     turning = [
-        button("Back", Action.PAGE, learner, shelf, page.number - 1, disabled=page.number == 0),
-        button("Next", Action.PAGE, learner, shelf, page.number + 1, disabled=page.number + 1 == page.pages),
+        button("Back", Action.PAGE, learner, tab, page.number - 1, disabled=page.number == 0),
+        button("Next", Action.PAGE, learner, tab, page.number + 1, disabled=page.number + 1 == page.pages),
     ]
     return Screen("\n".join(lines), [examples, turning, tabs])
 
