@@ -19,9 +19,8 @@ from playwright.async_api import BrowserType
 from lexiboost.client import LexiboostBot
 from lexiboost.hosting.runtime import open_tutor
 from lexiboost.settings import Settings
-from lexiboost_cogs.views.markup import said
 from lexiboost_lexicon import Vocabulary
-from tests.cogs.simulation import answers, controls, simulate, voice
+from tests.cogs.simulation import answers, controls, said, simulate, voice
 from tests.voices import speak
 
 Scene = Callable[[simcord.Env, simcord.UserHandle], Awaitable[simcord.MemberActor | None]]

@@ -58,9 +58,7 @@ async def setup(bot: Bot) -> None:
     cogs = [cog(dispatcher) for cog in COGS + (DM_COGS if dispatcher.tutor.settings.direct_messages else [])]
     names = {} if isinstance(bot, LexiboostBot) else NAMES_AS_A_GUEST
     for cog in cogs:
-        await bot.add_cog(cog)
-        for command in cog.offers:
-            dispatcher.commands.add(command, names.get(command.name))
+        await dispatcher.commands.add_cog(cog, cog.menus, names)
     await bot.add_cog(ComponentRouter(dispatcher, cogs))
     dispatcher.commands.warn_of_unknown_names()
 

@@ -22,6 +22,10 @@ def want_cards(changes: Pipeline, learner: str) -> None:
     changes.zadd(QUEUE, {learner: time.time()})
 
 
+def unqueue(changes: Pipeline, learner: str) -> None:
+    changes.zrem(QUEUE, learner)
+
+
 class CardQueue:
     def __init__(self, redis: Redis) -> None:
         self._redis = redis
@@ -35,6 +39,3 @@ class CardQueue:
     async def move(self, learner: str, since: float, to: float | None) -> None:
         """Come back to the learner at another time. None takes them off the queue."""
         await self._move([QUEUE], [learner, since] if to is None else [learner, since, to])
-
-    async def remove(self, learner: str) -> None:
-        await self._redis.zrem(QUEUE, learner)

@@ -10,6 +10,7 @@ from typing import Literal
 from cryptography.fernet import Fernet, InvalidToken
 from redis.asyncio import Redis
 
+from lexiboost_storage.erasure import want_rewrite
 from lexiboost_storage.keys import learner_key
 
 KEPT_TURNS = 200
@@ -56,13 +57,20 @@ class Conversations:
         oldest = time.time() - self._lifetime.total_seconds()
         return conversation.without_first(sum(turn.time < oldest for turn in turns))
 
-    async def save(self, learner: str, conversation: Conversation, slot: str = MAIN_SLOT) -> None:
+    async def save(
+        self, learner: str, conversation: Conversation, slot: str = MAIN_SLOT, *, only_if_stored: bool = False
+    ) -> None:
+        """`only_if_stored` keeps a conversation that was erased meanwhile from coming back."""
         recent = conversation.without_first(max(len(conversation.turns) - KEPT_TURNS, 0))
         sealed = self._cipher.encrypt(json.dumps(asdict(recent)).encode())
-        await self._redis.set(conversation_key(learner, slot), sealed, px=self._lifetime)
+        await self._redis.set(conversation_key(learner, slot), sealed, px=self._lifetime, xx=only_if_stored)
 
     async def clear(self, learner: str, slot: str = MAIN_SLOT) -> None:
-        await self._redis.delete(conversation_key(learner, slot))
+        if await self._redis.delete(conversation_key(learner, slot)):
+            # It stays in Redis's files, where a later erasure must reach it even if it finds nothing else.
+            changes = self._redis.pipeline()
+            want_rewrite(changes)
+            await changes.execute()
 
 
 def conversation_key(learner: str, slot: str) -> str:

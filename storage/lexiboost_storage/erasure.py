@@ -1,14 +1,63 @@
-"""Making Redis's append-only file forget what was deleted."""
+"""Making an erasure final: other processes can see that it happened, and Redis's append-only file forgets the data."""
 
 import asyncio
+import hashlib
+import secrets
+import time
 from contextlib import suppress
+from datetime import timedelta
+from typing import cast
 
 from redis.asyncio import Redis
+from redis.asyncio.client import Pipeline
 from redis.exceptions import ResponseError
+
+from lexiboost_storage.keys import key
+
+NOTICE_LIFETIME = timedelta(days=1)
+"""Longer than any request can stay in hand."""
+REWRITE_PAUSE_SECONDS = 1
+"""A rewrite copies the whole store, so erasures that come this close together share one."""
+UNWRITTEN = key("erasure", "unwritten")
+"""A random ticket for each deletion whose data may still be in the files."""
 
 
 class RewriteFailed(Exception):
     """The data is gone from Redis's memory, but may still be in its files."""
+
+
+class Erasures:
+    def __init__(self, redis: Redis) -> None:
+        self._redis = redis
+        self._rewriting = asyncio.Lock()
+        self._next_rewrite = 0.0
+
+    async def announce(self, learner: str) -> int:
+        """Tell work in hand, in any process, that the learner is being erased. Returns what `last` now gives."""
+        seconds, microseconds = await self._redis.time()
+        moment = seconds * 10**6 + microseconds
+        await self._redis.set(_notice_key(learner), moment, ex=NOTICE_LIFETIME)
+        return moment
+
+    async def last(self, learner: str) -> int:
+        """When the learner was last erased, by Redis's clock. It is 0 if that was not lately."""
+        return int(await self._redis.get(_notice_key(learner)) or 0)
+
+    async def finish(self) -> None:
+        """Clear the files of all that has been deleted, even by an earlier try that failed."""
+        async with self._rewriting:
+            if not await self._redis.exists(UNWRITTEN):
+                return
+            await asyncio.sleep(self._next_rewrite - time.monotonic())
+            if tickets := cast(set[str], await self._redis.smembers(UNWRITTEN)):
+                await rewrite_files(self._redis)
+                await self._redis.srem(UNWRITTEN, *tickets)
+                self._next_rewrite = time.monotonic() + REWRITE_PAUSE_SECONDS
+
+
+def want_rewrite(changes: Pipeline) -> None:
+    """Note that the files must be rewritten, in the same step as the deletion that calls for it."""
+    changes.sadd(UNWRITTEN, secrets.token_hex(8))
 
 
 async def rewrite_files(redis: Redis) -> None:
@@ -32,3 +81,8 @@ async def _rewrite_ended(redis: Redis) -> str:
         if not state["aof_rewrite_in_progress"] and not state["aof_rewrite_scheduled"]:
             return str(state["aof_last_bgrewrite_status"])
         await asyncio.sleep(0.02)
+
+
+def _notice_key(learner: str) -> str:
+    # The id itself must not outlive the erasure.
+    return key("erasure", "notice", hashlib.sha256(learner.encode()).hexdigest())

@@ -44,7 +44,7 @@ class Habits:
             if new.remind_at:
                 changes.zadd(REMINDERS, {learner: new.next_reminder})
             else:
-                changes.zrem(REMINDERS, learner)
+                unlist_reminder(changes, learner)
             return old, new
 
         both = await self._redis.transaction(attempt, _habit_key(learner), value_from_callable=True)
@@ -53,15 +53,16 @@ class Habits:
     async def to_remind(self, now: float) -> list[str]:
         return cast(list[str], await self._redis.zrangebyscore(REMINDERS, "-inf", now))
 
-    async def unlist(self, learner: str) -> None:
-        await self._redis.zrem(REMINDERS, learner)
-
     async def add_day(self, learner: str, day: date) -> None:
         await self._redis.sadd(learner_key(learner, "practice-days"), day.isoformat())
 
     async def days(self, learner: str) -> set[date]:
         days = cast(set[str], await self._redis.smembers(learner_key(learner, "practice-days")))
         return set(map(date.fromisoformat, days))
+
+
+def unlist_reminder(changes: Pipeline, learner: str) -> None:
+    changes.zrem(REMINDERS, learner)
 
 
 def _habit_key(learner: str) -> str:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import cast
 
 from redis.asyncio import Redis
+from redis.asyncio.client import Pipeline
 
 from lexiboost_storage.keys import key
 
@@ -31,3 +32,7 @@ class Inbox:
         entries = cast(dict[str, str], await self._redis.hgetall(key("inbox")))
         places = {int(message): place.split(" ", 1) for message, place in entries.items()}
         return sorted(Unanswered(message, int(channel), learner) for message, (channel, learner) in places.items())
+
+
+def drop_messages(changes: Pipeline, messages: list[int]) -> None:
+    changes.hdel(key("inbox"), *map(str, messages))

@@ -14,12 +14,12 @@ from redis.backoff import ConstantBackoff
 from redis.exceptions import ConnectionError as RedisConnectionError
 
 from lexiboost_storage.backup import Backup, read_records
-from lexiboost_storage.card_queue import CardQueue
+from lexiboost_storage.card_queue import CardQueue, unqueue
 from lexiboost_storage.community import Community
 from lexiboost_storage.conversations import Conversations, conversation_key
-from lexiboost_storage.erasure import rewrite_files
-from lexiboost_storage.habits import Habits
-from lexiboost_storage.inbox import Inbox
+from lexiboost_storage.erasure import Erasures, want_rewrite
+from lexiboost_storage.habits import Habits, unlist_reminder
+from lexiboost_storage.inbox import Inbox, drop_messages
 from lexiboost_storage.keys import FORMAT_VERSION, key, learner_key
 from lexiboost_storage.profiles import Profiles
 from lexiboost_storage.reviews import Reviews
@@ -46,6 +46,7 @@ class Store:
         self.card_queue = CardQueue(redis)
         self.inbox = Inbox(redis)
         self.community = Community(redis)
+        self.erasures = Erasures(redis)
         self.backup = Backup(redis)
 
     @classmethod
@@ -81,14 +82,26 @@ class Store:
     async def forget(self, learner: str) -> None:
         """Erase a learner, from Redis's files too. A block stays, or erasing would lift it."""
         # A second look finds what another process stored during the first.
-        while names := await self._keys_of(learner):
-            await self._redis.delete(*names)
-        await self.card_queue.remove(learner)
-        await self.habits.unlist(learner)
-        for entry in await self.inbox.all():
-            if entry.learner == learner:
-                await self.inbox.remove(entry.message)
-        await rewrite_files(self._redis)
+        while await self._delete(learner):
+            pass
+        await self.erasures.finish()
+
+    async def _delete(self, learner: str) -> bool:
+        """False if nothing was stored."""
+        names = await self._keys_of(learner)
+        messages = [entry.message for entry in await self.inbox.all() if entry.learner == learner]
+        if not names and not messages:
+            return False
+        changes = self._redis.pipeline()
+        if names:
+            changes.delete(*names)
+        if messages:
+            drop_messages(changes, messages)
+        unqueue(changes, learner)
+        unlist_reminder(changes, learner)
+        want_rewrite(changes)
+        await changes.execute()
+        return True
 
     async def _keys_of(self, learner: str) -> list[str]:
         return sorted({name async for name in self._redis.scan_iter(f"{learner_key(learner)}:*", count=5000)})

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 import simcord
 
 from lexiboost.client import LexiboostBot
+from lexiboost_cogs.views.readback import Shown
 
 VOICE_MESSAGE = 1 << 13
 PATIENCE_SECONDS = 300
@@ -59,3 +60,7 @@ def controls(message):
     """Each button by its label, and each menu by its placeholder."""
     rows = getattr(message, "message", message).components
     return {getattr(item, "label", None) or item.placeholder: item for row in rows for item in row.children}
+
+
+def said(content):
+    return Shown(content).text

@@ -3,11 +3,10 @@ import pytest
 from lexiboost.tutor.marked import MarkedText
 from lexiboost.tutor.session import MAX_WAITING
 from lexiboost_cogs.replies.channel_reply import ChannelReply
-from lexiboost_cogs.replies.reply import is_draft
 from lexiboost_cogs.views.conversation import reply_screen
-from lexiboost_cogs.views.markup import BOLD, said, words_in
+from lexiboost_cogs.views.readback import Shown
 from lexiboost_lexicon import Vocabulary
-from tests.cogs.simulation import answers, controls, forward_of, post, upload, voice
+from tests.cogs.simulation import answers, controls, forward_of, post, said, upload, voice
 from tests.voices import speak
 
 pytestmark = pytest.mark.usefixtures("text_worker")
@@ -38,7 +37,7 @@ async def test_text_and_voice_in_quick_succession_are_answered_in_order(env, mia
     assert replies == sorted(replies, key=lambda reply: reply.id)
     assert (await turns(mia))[1:] == ["I like tea.", "And you?"]
     assert [said(reply.content) for reply in replies] == await turns(mia, "tutor")
-    assert not any(map(is_draft, replies))
+    assert all(Shown.of(reply).is_final for reply in replies)
 
 
 async def test_typing_shows_and_a_reply_grows_from_a_draft(env, mia):
@@ -107,7 +106,7 @@ async def test_a_new_word_is_one_click_from_an_example_and_from_its_meaning(mia,
     assert reply.content == "Do you have an __umbrella__?"
     assert "**umbrella** when" in (await mia.user.click(reply, label="umbrella")).response.content
     meaning = (await mia.user.click(reply, label="Meaning")).response
-    assert words_in(meaning.content, BOLD)[0].startswith("umbrella")
+    assert Shown(meaning.content).targets[0].startswith("umbrella")
 
 
 async def test_many_new_words_go_in_a_menu(mia, tutor_says, bank):

@@ -5,10 +5,9 @@ import asyncio
 import pytest
 
 from lexiboost.client import LexiboostBot
-from lexiboost_cogs.replies.reply import is_draft
-from lexiboost_cogs.views.markup import said
+from lexiboost_cogs.views.readback import Shown
 from lexiboost_storage.inbox import Unanswered
-from tests.cogs.simulation import answers, post, restart, voice
+from tests.cogs.simulation import answers, post, restart, said, voice
 from tests.voices import speak
 
 pytestmark = pytest.mark.usefixtures("text_worker")
@@ -18,9 +17,9 @@ async def accept(tutor, message):
     await tutor.store.inbox.add(Unanswered(message.id, message.channel.id, str(message.author.id)))
 
 
-def bot_sent(env, source, text):
+def bot_sent(env, source, text, **fields):
     reference = {"channel_id": str(source.channel.id), "message_id": str(source.id)}
-    return post(env, env.backend.bot_user, source.channel, text, reference=reference)
+    return post(env, env.backend.bot_user, source.channel, text, reference=reference, **fields)
 
 
 async def test_a_stop_in_the_middle_of_the_work(env, mia, tutor, turns):
@@ -48,17 +47,18 @@ async def test_a_stop_after_the_reply_went_out(env, mia, tutor):
     assert not await tutor.store.inbox.all()
 
 
-async def test_a_stop_after_the_turn_was_stored_finishes_the_draft(env, mia, tutor, turns):
+@pytest.mark.parametrize("status", ["⏳ One moment…", "Un momento…"])
+async def test_a_stop_after_the_turn_was_stored_finishes_the_draft(env, mia, tutor, turns, status):
     await env.bot.unload_extension("lexiboost_cogs")
     message = await mia.send_dm("I like tea.")
     await accept(tutor, message)
     stored = await tutor.chat.reply(await tutor.learners.get(mia.id), message.content, str(message.id))
-    draft = bot_sent(env, message, "Tea is\n-# ⏳ One moment…")
+    draft = bot_sent(env, message, f"Tea is\n-# {status}")
 
     await env.restart_bot(LexiboostBot(tutor))
     await env.settle()
     [reply] = answers(mia.user.dm_channel, message)
-    assert (reply.id, said(reply.content), is_draft(reply)) == (draft.id, stored.text, False)
+    assert (reply.id, said(reply.content), Shown.of(reply).is_final) == (draft.id, stored.text, True)
     assert await turns(mia) == ["I like tea."]
 
 
@@ -66,7 +66,9 @@ async def test_a_stop_after_the_transcript_repeats_no_message(env, mia, tutor, s
     await env.bot.unload_extension("lexiboost_cogs")
     message = await mia.send_dm(**voice(env, mia.user.dm_channel, speak("We go to the park every morning.")))
     await accept(tutor, message)
-    shown = bot_sent(env, message, "-# 🎤 I heard this.\n> We go to the park every morning.")
+    edit = {"type": 2, "style": 2, "label": "Editar", "custom_id": f"lexiboost:edit:{mia.id}:en:turn"}
+    text = "-# He oído esto.\n> We go to the park every morning."
+    shown = bot_sent(env, message, text, components=[{"type": 1, "components": [edit]}])
 
     await env.restart_bot(LexiboostBot(tutor))
     await env.settle()

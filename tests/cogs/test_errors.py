@@ -13,10 +13,9 @@ from lexiboost.hosting.runtime import open_tutor
 from lexiboost.hosting.servers import redis_url
 from lexiboost.hosting.tasks import in_background
 from lexiboost.settings import Settings
-from lexiboost_cogs.views.markup import said
 from lexiboost_jobs.worker import serve
 from lexiboost_storage.inbox import Unanswered
-from tests.cogs.simulation import answers, controls, simulate, voice
+from tests.cogs.simulation import answers, controls, said, simulate, voice
 from tests.processes import eventually
 
 RAIN = "I take my umbrella when it is cold."

@@ -1,5 +1,5 @@
-from lexiboost_cogs.views.markup import BOLD, UNDERLINE, body, said, words_in
-from tests.cogs.simulation import controls, restart
+from lexiboost_cogs.views.readback import Shown
+from tests.cogs.simulation import controls, restart, said
 
 RAIN = "I take my umbrella when it is cold."
 SUN = "She left her umbrella at home today."
@@ -47,7 +47,7 @@ async def test_sharing_is_public_and_pings_nobody(env, mia, general, bank):
     card = (await mia.slash(general, "example", word="umbrella")).response
     [shared] = (await mia.click(card, label="Share")).followups
     assert not shared.ephemeral
-    assert body(shared.content) == [r"\@everyone take my **umbrella**, \<\@1\>."]
+    assert Shown(shared.content).markup_lines == [r"\@everyone take my **umbrella**, \<\@1\>."]
     assert not shared.components
     sent = [request.json for request in env.http_requests if isinstance(request.json, dict)]
     assert {str(fields["allowed_mentions"]) for fields in sent if "content" in fields} == {"{'parse': []}"}
@@ -61,9 +61,9 @@ async def test_a_misspelt_word_gets_suggestions_to_click(mia, general, bank):
 
 async def test_another_keeps_the_options(mia, general, text_worker):
     card = (await mia.slash(general, "example", word="bank", meaning="river *side*", length="short", count=2)).response
-    first = body(card.content)
+    first = Shown(card.content).markup_lines
     await mia.click(card, label="Another")
-    assert len({*first, *body(card.content)}) == 4
+    assert len({*first, *Shown(card.content).markup_lines}) == 4
     assert card.content.endswith(r"river \*side\*")
     assert "Report" not in controls(card), "a hint is the learner's own text"
 
@@ -73,8 +73,8 @@ async def test_meaning_explains_the_target(mia, general, bank, text_worker):
     card = (await mia.slash(general, "example", word="umbrella")).response
     meaning = (await mia.click(card, label="Meaning")).response
     assert meaning.ephemeral
-    assert words_in(meaning.content, BOLD)[0].startswith("umbrella")
-    assert set(words_in(meaning.content, UNDERLINE)) <= controls(meaning).keys()
+    assert Shown(meaning.content).targets[0].startswith("umbrella")
+    assert set(Shown(meaning.content).new_words) <= controls(meaning).keys()
     assert "canopy" in meaning.content.partition("\n-# Dictionary: ")[2]
 
 

@@ -1,12 +1,15 @@
 """Lexiboost inside someone else's bot."""
 
+import ast
 import subprocess
 import sys
+from pathlib import Path
 
 import discord
 import pytest
 from discord.ext import commands
 
+import lexiboost_cogs
 from lexiboost.hosting.host import only_bot
 from lexiboost.settings import Settings
 from tests.cogs.simulation import answers, simulate, upload
@@ -89,6 +92,33 @@ async def test_it_opens_its_own_tutor_and_leaves_it(monkeypatch):
         assert "example" in host.names()
     with only_bot(Settings()):
         assert not list(Settings().data_dir.glob("*.sock"))
+
+
+@pytest.mark.parametrize("settings", [{"disabled_commands": "example"}], indirect=True)
+async def test_unloading_leaves_the_hosts_command_whose_name_we_gave_up(env):
+    env.bot.add_own("example")
+    await env.bot.unload_extension("lexiboost_cogs")
+    assert env.bot.names() == {"example", "help", "level"}
+
+
+@pytest.mark.parametrize(("types", "expected"), [([], [0]), (["0"], [0]), (["0", "1"], [0, 1])])
+async def test_commands_show_in_every_context_for_the_installs_that_the_application_has(env, types, expected):
+    await env.bot.unload_extension("lexiboost_cogs")
+    env.bot.application._integration_types_config = {name: {} for name in types}
+    await env.bot.load_extension("lexiboost_cogs")
+    synced = {command.name: command.to_dict(env.bot.tree) for command in env.bot.tree.get_commands()}
+    for name in ("Transcribe", "Can I read this?", "example", "vocab"):
+        assert (synced[name]["contexts"], synced[name]["integration_types"]) == ([0, 1, 2], expected)
+    assert (synced["autotranscribe"]["contexts"], synced["autotranscribe"]["integration_types"]) == ([0], [0])
+    assert synced["level"]["contexts"] is None  # The host's own.
+
+
+def test_the_cogs_reach_neither_the_store_nor_the_queue():
+    sources = Path(lexiboost_cogs.__file__).parent.rglob("*.py")
+    nodes = [node for source in sources for node in ast.walk(ast.parse(source.read_text("utf-8")))]
+    attributes = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+    assert "tutor" in attributes
+    assert not attributes & {"store", "queue"}
 
 
 async def test_a_host_with_no_room_for_menus(tutor):

@@ -1,7 +1,7 @@
 from lexiboost.client import LexiboostBot
 from lexiboost.hosting.runtime import open_tutor
-from lexiboost_cogs.views.markup import BOLD, said, words_in
-from tests.cogs.simulation import answers, controls, simulate, voice
+from lexiboost_cogs.views.readback import Shown
+from tests.cogs.simulation import answers, controls, said, simulate, voice
 from tests.voices import speak
 
 
@@ -13,7 +13,7 @@ async def test_a_learners_first_day(settings, text_worker, speech_worker):
 
         first = await mia.slash(general, "example", word="umbrella")
         assert first.ephemeral
-        assert words_in(first.response.content, BOLD) in (["umbrella"], ["umbrellas"])
+        assert Shown(first.response.content).targets in (["umbrella"], ["umbrellas"])
         [welcome] = first.followups
         await mia.select(welcome, ["B1"])
         assert "**B1**" in welcome.content

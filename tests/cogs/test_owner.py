@@ -1,7 +1,6 @@
 import pytest
 
-from lexiboost_cogs.views.markup import said
-from tests.cogs.simulation import answers
+from tests.cogs.simulation import answers, said
 
 RUDE, FINE = "My umbrella is *not* good.", "She left her umbrella at home today."
 

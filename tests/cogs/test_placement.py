@@ -1,7 +1,7 @@
 from lexiboost_cogs.commands.help import SECTIONS
-from lexiboost_cogs.views.markup import BOLD, said, words_in
+from lexiboost_cogs.views.readback import Shown
 from lexiboost_lexicon import LEVELS, Vocabulary, mark
-from tests.cogs.simulation import controls, restart
+from tests.cogs.simulation import controls, restart, said
 
 
 async def test_start_finds_the_level_and_leads_to_an_example_and_a_talk(env, general, vocabulary, turns, text_worker):
@@ -14,7 +14,7 @@ async def test_start_finds_the_level_and_leads_to_an_example_and_a_talk(env, gen
     assert 2000 < (await vocabulary(sam)).top < 4500
     example, invitation = last.followups
     assert example.ephemeral
-    assert words_in(example.content, BOLD)
+    assert Shown(example.content).targets
     await sam.click(invitation, label="Talk with me")
     assert await turns(sam, "tutor")
 

@@ -6,9 +6,9 @@ import pytest
 from lexiboost.tutor.practice.corrections import Correction
 from lexiboost_cogs.commands.corrections import diff
 from lexiboost_cogs.commands.reminders import LOOK_SECONDS
-from lexiboost_cogs.views.markup import UNDERLINE, said, words_in
+from lexiboost_cogs.views.readback import Shown
 from lexiboost_lexicon import lexicon_for
-from tests.cogs.simulation import answers, controls, restart
+from tests.cogs.simulation import answers, controls, restart, said
 
 RAIN = "I take my umbrella when it is cold."
 DAY = 24 * 60 * 60
@@ -93,7 +93,7 @@ async def test_can_i_read_this(env, mia, general, vocabulary):
 async def test_the_button_adds_just_the_words_that_fit_in_the_message(mia, general, vocabulary):
     message = await mia.send(general, " ".join(lexicon_for("en").ranked(5000, 5200)))
     result = await mia.context_menu(general, "Can I read this?", message)
-    shown = words_in(result.response.content, UNDERLINE)
+    shown = Shown(result.response.content).new_words
     await mia.click(result.response, label=f"Learn these {len(shown)} words")
     assert "more new words" in result.response.content
     assert (await vocabulary(mia)).learning == set(shown)

@@ -2,9 +2,8 @@ import pytest
 
 from lexiboost.tutor.vocabulary.files import MAX_FILE_BYTES
 from lexiboost.tutor.vocabulary.words import PAGE_SIZE
-from lexiboost_cogs.views.markup import said
 from lexiboost_lexicon import lexicon_for
-from tests.cogs.simulation import controls, restart
+from tests.cogs.simulation import controls, restart, said
 
 
 async def test_adding_and_removing(mia, general, vocabulary):

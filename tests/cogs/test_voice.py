@@ -3,9 +3,9 @@ import numpy as np
 import pytest
 
 from lexiboost.client import LexiboostBot
-from lexiboost_cogs.views.markup import UNDERLINE, said, words_in
+from lexiboost_cogs.views.readback import Shown
 from lexiboost_jobs.asr import MAX_AUDIO_BYTES, MAX_AUDIO_SECONDS, Transcript
-from tests.cogs.simulation import answers, forward_of, post, upload, voice
+from tests.cogs.simulation import answers, forward_of, post, said, upload, voice
 from tests.voices import RATE, encode, silence, speak, speech
 
 pytestmark = pytest.mark.usefixtures("speech_worker")
@@ -88,7 +88,7 @@ async def test_a_transcript_past_the_message_limit_loses_no_word_or_doubt(env, m
     pages = await transcribed(env, mia, general, b"OggS")
     assert all(page.ephemeral for page in pages)
     assert " ".join(said(page.content) for page in pages) == text
-    assert [word for page in pages for word in words_in(page.content, UNDERLINE)] == ["word1500"]
+    assert [word for page in pages for word in Shown(page.content).new_words] == ["word1500"]
     assert sum("not sure" in page.content for page in pages) == 1
 
 
@@ -130,8 +130,9 @@ async def test_editing_the_last_transcript_answers_it_anew(env, mia, turns, text
     assert await turns(mia) == ["We go to the *lake*."]
     assert await turns(mia, "tutor") == [said(reply.content)]
 
-    await mia.send_dm("I like tea.")
+    await mia.send_dm("We go to the *lake*. I like cats.")
     assert not await edit("We go to the sea.")
+    assert (await turns(mia))[-1] == "We go to the *lake*. I like cats."
 
 
 @pytest.fixture

@@ -1,9 +1,13 @@
 """What the product does for a learner. Discord and the terminal both call this, and nothing below it."""
 
+import asyncio
+from collections.abc import Awaitable, Callable
+
 from lexiboost.settings import Settings
 from lexiboost.tutor.chat.conversation import Chat
 from lexiboost.tutor.examples import Examples
 from lexiboost.tutor.learners import Learners
+from lexiboost.tutor.moderation import Moderation
 from lexiboost.tutor.practice.cards import CardWriter
 from lexiboost.tutor.practice.corrections import Corrections
 from lexiboost.tutor.practice.days import Days
@@ -15,12 +19,14 @@ from lexiboost.tutor.practice.reminders import Reminders
 from lexiboost.tutor.practice.review import Review
 from lexiboost.tutor.practice.schedule import Schedule
 from lexiboost.tutor.sentences import SentenceSource
-from lexiboost.tutor.session import Gate
+from lexiboost.tutor.session import Sessions
 from lexiboost.tutor.speech import Transcription
+from lexiboost.tutor.uploads import Uploads
 from lexiboost.tutor.vocabulary.import_export import ImportExport
 from lexiboost.tutor.vocabulary.placement import Placement
 from lexiboost.tutor.vocabulary.words import Words
-from lexiboost_jobs.queue import JobQueue
+from lexiboost_jobs.base import Kind
+from lexiboost_jobs.queue import JobQueue, NoWorker
 from lexiboost_lexicon import lexicon_for
 from lexiboost_storage import Store
 
@@ -30,27 +36,41 @@ class Tutor:
         self.settings = settings
         self.store = store
         self.queue = queue
-        self.gate = Gate(settings.requests_per_minute)
-        self.learners = Learners(settings, store, self.gate)
+        self.sessions = Sessions(store, settings.requests_per_minute)
+        self.moderation = Moderation(store)
+        uploads = Uploads()
+        self.learners = Learners(settings, store, self.sessions)
         self.words = Words(store)
-        self.placement = Placement(self.learners, self.gate)
-        self.import_export = ImportExport(store, self.gate)
+        self.placement = Placement(self.learners, self.sessions)
+        self.import_export = ImportExport(store, self.sessions, uploads)
         source = SentenceSource(store.bank, settings.sentence_bank)
-        self.examples = Examples(store, queue, self.gate, self.words, source)
+        self.examples = Examples(store, queue, self.sessions, self.words, source)
         self.days = Days(store)
         self.schedule = Schedule(store, self.words, self.days)
-        self.chat = Chat(store, queue, self.gate, self.words, self.days, self.schedule)
-        self.transcription = Transcription(queue, self.gate)
+        self.chat = Chat(store, queue, self.sessions, self.words, self.days, self.schedule)
+        self.transcription = Transcription(queue, self.sessions, uploads)
         cards = CardWriter(store, self.words, source)
-        self.review = Review(store, queue, self.gate, self.days, self.schedule, cards)
+        self.review = Review(store, queue, self.sessions, self.days, self.schedule, cards)
         self.prefetcher = CardPrefetcher(store, queue, self.learners, self.days, self.schedule, cards)
-        self.reminders = Reminders(store, self.gate, self.learners, self.days, self.schedule)
-        self.corrections = Corrections(queue, self.gate)
-        self.listening = Listening(queue, self.gate, settings.voices)
-        self.reading = Reading(self.gate, self.words)
-        self.progress = ProgressReports(store, self.gate, self.words, self.days, self.schedule)
+        self.reminders = Reminders(store, self.sessions, self.learners, self.days, self.schedule)
+        self.corrections = Corrections(queue, self.sessions)
+        self.listening = Listening(queue, self.sessions, settings.voices)
+        self.reading = Reading(self.sessions, self.words)
+        self.progress = ProgressReports(store, self.sessions, self.words, self.days, self.schedule)
 
     def load_word_lists(self) -> None:
         """Do now, in a thread, what would otherwise stall the first learner."""
         for language in self.settings.languages:
             lexicon_for(language)
+
+    async def wait_until_ready(self, on_waiting: Callable[[], Awaitable[None]], *, for_audio: bool) -> None:
+        """Wait for the workers that a message needs, which after a start may still be loading their models."""
+        kinds: list[Kind] = ["text", "speech"] if for_audio else ["text"]
+        for kind in kinds:
+            if not await self.queue.workers(kind):
+                await on_waiting()
+                try:
+                    async with asyncio.timeout(self.settings.job_timeout):
+                        await self.queue.wait_for_worker(kind)
+                except TimeoutError:
+                    raise NoWorker from None

@@ -7,7 +7,7 @@ from lexiboost.errors import TutorError
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.marked import MarkedText
 from lexiboost.tutor.sentences import DEFAULT_OPTIONS, ExampleOptions, SentenceSource
-from lexiboost.tutor.session import Gate
+from lexiboost.tutor.session import Sessions
 from lexiboost.tutor.vocabulary.entries import read_entry
 from lexiboost.tutor.vocabulary.usage import UsageTracker
 from lexiboost.tutor.vocabulary.words import Words
@@ -36,10 +36,10 @@ class Explanation:
 
 
 class Examples:
-    def __init__(self, store: Store, queue: JobQueue, gate: Gate, words: Words, source: SentenceSource) -> None:
+    def __init__(self, store: Store, queue: JobQueue, sessions: Sessions, words: Words, source: SentenceSource) -> None:
         self._store = store
         self._queue = queue
-        self._gate = gate
+        self._sessions = sessions
         self._words = words
         self._usage = UsageTracker(store, words)
         self._source = source
@@ -57,7 +57,7 @@ class Examples:
         word = await read_target(typed, learner.language)
         if len(options.sense) > MAX_SENSE_LENGTH:
             raise TutorError("That meaning is too long. One or two words are enough.")
-        async with self._gate.request(learner.id):
+        async with self._sessions.request(learner.id):
             vocabulary = await self._words.vocabulary(learner)
             seen = await self._store.seen.get(learner.id, learner.language, word)
             banked = next(await self._source.banked(word, vocabulary, seen, options), None)
@@ -73,7 +73,7 @@ class Examples:
     ) -> Explanation:
         """What the word means in `context`, in the learner's words."""
         word = await read_target(typed, learner.language)
-        async with self._gate.request(learner.id):
+        async with self._sessions.request(learner.id):
             vocabulary = await self._words.vocabulary(learner)
             meaning = await self._queue.ask(ExplainJob(word, context[:MAX_CONTEXT_LENGTH], vocabulary), listener)
             await self._usage.asked(learner, word)
@@ -81,7 +81,7 @@ class Examples:
 
     async def report(self, learner: Learner, sentence: str) -> None:
         """Ask the owner to look at a sentence."""
-        self._gate.count(learner.id)
+        self._sessions.count(learner.id)
         await self._store.bank.report(learner.language, sentence)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from lexiboost.errors import TutorError
 from lexiboost.settings import Settings
-from lexiboost.tutor.session import Gate
+from lexiboost.tutor.session import Sessions
 from lexiboost_lexicon import LEVELS, Vocabulary, supported_languages
 from lexiboost_storage import Store
 from lexiboost_storage.conversations import MAIN_SLOT
@@ -36,9 +36,9 @@ class Learner:
 
 
 class Learners:
-    def __init__(self, settings: Settings, store: Store, gate: Gate) -> None:
+    def __init__(self, settings: Settings, store: Store, sessions: Sessions) -> None:
         self._store = store
-        self._gate = gate
+        self._sessions = sessions
         self._default_top = LEVELS[settings.default_level]
         self.languages = {code: supported_languages()[code] for code in settings.languages}
         """The names of the languages on offer, by code. The first is the default."""
@@ -66,7 +66,7 @@ class Learners:
     async def set_language(self, learner: Learner, language: str) -> Learner:
         """Switch to a language, by code or name. Each language keeps its own words; the conversation starts anew."""
         code = self.language_code(language)
-        async with self._gate.turn(learner.id):
+        async with self._sessions.turn(learner.id):
             await self._store.profiles.set_language(learner.id, code)
             if code != learner.language:
                 await self._store.conversations.clear(learner.id)
@@ -86,13 +86,11 @@ class Learners:
 
     async def data(self, learner: Learner) -> dict[str, Any]:
         """All that is stored about them, ready for JSON."""
-        self._gate.count(learner.id)
+        self._sessions.count(learner.id)
         return await self._store.export(learner.id)
 
     async def forget(self, learner: Learner) -> None:
-        # Work in hand goes first, or it would store something after the erasure.
-        async with self._gate.turn(learner.id):
-            await self._store.forget(learner.id)
+        await self._sessions.forget(learner.id)
 
 
 def words_at(level: str | int) -> int:

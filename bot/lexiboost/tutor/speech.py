@@ -1,34 +1,30 @@
 """Transcription."""
 
-from collections.abc import Awaitable, Callable
-
 from lexiboost.errors import TutorError
 from lexiboost.tutor.learners import Learner
-from lexiboost.tutor.session import Gate
+from lexiboost.tutor.session import Sessions
+from lexiboost.tutor.uploads import Upload, Uploads, size_of
 from lexiboost_jobs.asr import MAX_AUDIO_BYTES, MAX_AUDIO_SECONDS, TranscribeJob, Transcript
 from lexiboost_jobs.queue import JobQueue, Listener
 
 
 class Transcription:
-    def __init__(self, queue: JobQueue, gate: Gate) -> None:
+    def __init__(self, queue: JobQueue, sessions: Sessions, uploads: Uploads) -> None:
         self._queue = queue
-        self._gate = gate
+        self._sessions = sessions
+        self._uploads = uploads
 
     async def transcribe(
         self,
         learner: Learner,
-        audio: bytes | Callable[[], Awaitable[bytes]],
+        audio: bytes | Upload,
         listener: Listener | None = None,
         *,
         language: str | None = None,
     ) -> Transcript:
-        """The learner's language is expected; a `language` that is given is taken as certain.
-
-        Audio that must be downloaded is fetched in the learner's turn, so that a flood holds one file in memory.
-        """
-        async with self._gate.request(learner.id, "speech"):
-            data = audio if isinstance(audio, bytes) else await audio()
-            check_audio_size(len(data))
+        """The learner's language is expected; a `language` that is given is taken as certain."""
+        check_audio_size(size_of(audio))
+        async with self._sessions.request(learner.id), self._uploads.fetch(audio) as data:
             job = TranscribeJob(data, language or learner.language, detect_language=language is None)
             return await self._queue.ask(job, listener)
 

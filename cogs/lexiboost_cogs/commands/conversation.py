@@ -11,7 +11,7 @@ from lexiboost_cogs.replies.dispatcher import Request
 from lexiboost_cogs.replies.reply import Reply
 from lexiboost_cogs.views.controls import Action
 from lexiboost_cogs.views.conversation import reply_screen
-from lexiboost_cogs.views.markup import escape, said
+from lexiboost_cogs.views.markup import escape
 from lexiboost_cogs.views.profile import stretch_screen, stretch_sentence
 from lexiboost_cogs.views.screen import Screen
 
@@ -35,7 +35,6 @@ class ConversationCog(TutorCog, name="Lexiboost conversation"):
 
     @Route(Action.CHAT)
     async def _start(self, request: Request, topic: str = "") -> None:
-        await self.dispatcher.lines.take_turn(request.interaction.user.id)
         if not request.reply.has_audience:
             await self._open(request, topic, request.reply)
             return
@@ -55,7 +54,6 @@ class ConversationCog(TutorCog, name="Lexiboost conversation"):
     @app_commands.command(description="Make me forget our talk. Your words stay")
     @served()
     async def reset(self, request: Request) -> None:
-        await self.dispatcher.lines.take_turn(request.interaction.user.id)
         await self.tutor.chat.reset(request.learner)
         await request.reply.show(Screen("I forgot our talk. Your words are still here."))
 
@@ -74,7 +72,7 @@ class ConversationCog(TutorCog, name="Lexiboost conversation"):
 
     @Route(Action.SIMPLER)
     async def _simpler(self, request: Request) -> None:
-        simpler = await self.tutor.chat.simplify(request.learner, said(request.message.content), request.reply.listen)
+        simpler = await self.tutor.chat.simplify(request.learner, request.shown.text, request.reply.listen)
         stretch, small_print = (await self.tutor.learners.get(request.learner.id)).stretch, ""
         if stretch != request.learner.stretch:
             command = self.dispatcher.commands.typed_as("stretch")

@@ -7,7 +7,7 @@ from lexiboost.tutor.practice.corrections import Correction
 from lexiboost_cogs.replies.cog import Route, TutorCog
 from lexiboost_cogs.replies.dispatcher import Request
 from lexiboost_cogs.views.controls import Action
-from lexiboost_cogs.views.markup import BOLD, QUOTE, STRIKE, escape, said
+from lexiboost_cogs.views.markup import BOLD, QUOTE, STRIKE, escape
 from lexiboost_cogs.views.screen import Screen
 
 NOTHING_FOUND = "I see nothing to change here, but I can miss things."
@@ -17,7 +17,7 @@ class CorrectionsCog(TutorCog, name="Lexiboost corrections"):
     @Route(Action.CHECK)
     async def _check(self, request: Request, typed_message: str = "") -> None:
         """Check the message of that id, or else the transcript that the button is on."""
-        text = said(request.message.content)
+        text = request.shown.text
         if typed_message:
             try:
                 text = (await request.message.channel.fetch_message(int(typed_message))).content

@@ -1,37 +1,32 @@
-"""Answers each DM once and in order, even across a restart."""
+"""Conversation by DM. The tutor's session keeps the order, and says what a restart left unanswered."""
 
 import asyncio
-from contextlib import suppress
+from functools import partial
 
 import discord
 from cachetools import TTLCache
 from discord.ext import commands
-from redis.exceptions import RedisError
 
 from lexiboost.errors import TutorError
-from lexiboost.tutor.session import MAX_WAITING, TooFast
+from lexiboost.tutor.values import Transcript, Unanswered
 from lexiboost.tutor.vocabulary.usage import TYPED, Source
 from lexiboost_cogs.replies.access import NotAllowed
 from lexiboost_cogs.replies.channel_reply import ChannelReply
 from lexiboost_cogs.replies.cog import TutorCog
 from lexiboost_cogs.replies.contents import attachments, recordings, show_transcript, written_in
 from lexiboost_cogs.replies.dispatcher import Dispatcher
-from lexiboost_cogs.replies.lines import wait_for
-from lexiboost_cogs.replies.reply import UNDELIVERED, is_draft
-from lexiboost_cogs.views.conversation import HEARD, TURN, reply_screen
-from lexiboost_jobs.asr import Transcript
-from lexiboost_jobs.base import Kind
-from lexiboost_jobs.queue import NoWorker
-from lexiboost_storage.inbox import Unanswered
+from lexiboost_cogs.replies.reply import UNDELIVERED
+from lexiboost_cogs.views.conversation import TURN, reply_screen
+from lexiboost_cogs.views.readback import Shown
 
 REFUSAL_SECONDS = 60 * 60
 LOOK_AHEAD = 100
+"""Messages searched for an earlier answer. It is as many as Discord gives in one request."""
 
 
 class DirectMessagesCog(TutorCog, name="Lexiboost direct messages"):
     def __init__(self, dispatcher: Dispatcher) -> None:
         super().__init__(dispatcher)
-        self._inbox = self.tutor.store.inbox
         self._connected = asyncio.Event()
         self._refused: TTLCache[int, bool] = TTLCache(100_000, REFUSAL_SECONDS)
 
@@ -40,8 +35,8 @@ class DirectMessagesCog(TutorCog, name="Lexiboost direct messages"):
             self._connected.set()
         # Of a host's processes, only the one with shard 0 gets DMs.
         if 0 in (getattr(self.dispatcher.bot, "shard_ids", None) or [self.dispatcher.bot.shard_id or 0]):
-            for entry in await self._inbox.all():
-                self.dispatcher.watch(asyncio.create_task(self._take_up(entry)))
+            for task in await self.tutor.sessions.recover(self._resume):
+                self.dispatcher.watch(task)
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:
@@ -51,23 +46,17 @@ class DirectMessagesCog(TutorCog, name="Lexiboost direct messages"):
     async def on_message(self, message: discord.Message) -> None:
         if message.guild or message.author.bot or message.is_system():
             return
-        # The place in line is taken before anything is awaited, since that could change the order.
-        ahead = self.dispatcher.lines.join(message.author.id)
         reply = ChannelReply(message.channel, message)
-        accepted = False
+        entry = Unanswered(message.id, message.channel.id, str(message.author.id))
+        # Nothing may be awaited before this, since that could change the order of messages.
         async with self.dispatcher.answering(reply):
-            if await self._is_for_the_host(message) or not await self._let_in(message.author):
-                return
-            if len(ahead) >= MAX_WAITING:
-                raise TooFast
-            if accepted := await self._inbox.add(Unanswered(message.id, message.channel.id, str(message.author.id))):
-                await wait_for(ahead)
-                await self._answer(message, reply)
-        if accepted:
-            await self._close(message.id)
+            await self.tutor.sessions.receive(
+                entry, partial(self._admit, message), partial(self._serve, message, reply)
+            )
 
-    async def _is_for_the_host(self, message: discord.Message) -> bool:
-        return (await self.dispatcher.bot.get_context(message)).valid
+    async def _admit(self, message: discord.Message) -> bool:
+        is_the_hosts_command = (await self.dispatcher.bot.get_context(message)).valid
+        return not is_the_hosts_command and await self._let_in(message.author)
 
     async def _let_in(self, user: discord.abc.User) -> bool:
         """Someone who may not use the bot is told so once an hour, and cannot make it spend its rate limit."""
@@ -79,6 +68,11 @@ class DirectMessagesCog(TutorCog, name="Lexiboost direct messages"):
             self._refused[user.id] = True
             raise
         return True
+
+    async def _serve(self, message: discord.Message, reply: ChannelReply) -> None:
+        """An error is an answer too, so it is sent within the message's turn."""
+        async with self.dispatcher.answering(reply):
+            await self._answer(message, reply)
 
     async def _answer(self, message: discord.Message, reply: ChannelReply) -> None:
         learner = await self.tutor.learners.get(message.author.id)
@@ -99,26 +93,24 @@ class DirectMessagesCog(TutorCog, name="Lexiboost direct messages"):
         await reply.show(reply_screen(learner, answer, audible=self.has_voice(learner), to_typed=typed))
         await self.dispatcher.welcome(learner, ChannelReply(message.channel))
 
-    async def _take_up(self, entry: Unanswered) -> None:
-        """Answer a message that was accepted before the last stop, unless its answer went out."""
-        await self.dispatcher.lines.take_turn(int(entry.learner))
+    async def _resume(self, entry: Unanswered) -> bool:
+        """Answer a message from before the last stop, unless its answer went out. False if Discord is out of reach."""
         await self._connected.wait()
         channel = self.dispatcher.bot.get_partial_messageable(entry.channel, type=discord.ChannelType.private)
         try:
             message = await channel.fetch_message(entry.message)
             begun = await self._sent_for(message)
         except (discord.NotFound, discord.Forbidden):
-            await self._close(entry.message)
-            return
+            return True
         except UNDELIVERED:
-            return
-        if not begun or is_draft(begun[-1]) or begun[-1].content.startswith(HEARD):
+            return False
+        if not any(shown.is_final and not shown.is_transcript for shown in map(Shown.of, begun)):
             reply = ChannelReply(channel, message, begun)
             async with self.dispatcher.answering(reply):
                 if await self._let_in(message.author):
-                    await self._wait_for_workers(message, reply)
+                    await self.tutor.wait_until_ready(partial(_say_waking, reply), for_audio=bool(recordings(message)))
                     await self._answer(message, reply)
-        await self._close(entry.message)
+        return True
 
     async def _sent_for(self, message: discord.Message) -> list[discord.Message]:
         return [
@@ -128,22 +120,10 @@ class DirectMessagesCog(TutorCog, name="Lexiboost direct messages"):
             if later.reference and later.reference.message_id == message.id
         ]
 
-    async def _wait_for_workers(self, message: discord.Message, reply: ChannelReply) -> None:
-        kinds: list[Kind] = ["text", "speech"] if recordings(message) else ["text"]
-        for kind in kinds:
-            if not await self.tutor.queue.workers(kind):
-                if not reply.message:
-                    await reply.hold("I am waking up. I will answer soon.")
-                try:
-                    async with asyncio.timeout(self.tutor.settings.job_timeout):
-                        await self.tutor.queue.wait_for_worker(kind)
-                except TimeoutError:
-                    raise NoWorker from None
 
-    async def _close(self, message: int) -> None:
-        # An entry that stays is harmless: the next start finds its answer in the channel.
-        with suppress(RedisError):
-            await self._inbox.remove(message)
+async def _say_waking(reply: ChannelReply) -> None:
+    if not reply.message:
+        await reply.hold("I am waking up. I will answer soon.")
 
 
 def _source(message: discord.Message, heard: list[Transcript], language: str) -> Source:

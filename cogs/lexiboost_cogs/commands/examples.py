@@ -9,15 +9,14 @@ from discord import app_commands
 from lexiboost.tutor.examples import MAX_SENSE_LENGTH, Example, Explanation
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.sentences import DEFAULT_OPTIONS, ExampleOptions
+from lexiboost.tutor.values import Length, Status
 from lexiboost.tutor.vocabulary.entries import Misspelt
 from lexiboost_cogs.replies.cog import Choices, Route, TutorCog, served
 from lexiboost_cogs.replies.dispatcher import Request
 from lexiboost_cogs.views import markup
 from lexiboost_cogs.views.controls import Action
-from lexiboost_cogs.views.examples import SENSE, example_screen, meaning_lines, meaning_screen, suggestion_screen
+from lexiboost_cogs.views.examples import example_screen, meaning_lines, meaning_screen, suggestion_screen
 from lexiboost_cogs.views.screen import Screen
-from lexiboost_jobs.text import Length
-from lexiboost_storage.words import Status
 
 MAX_SENTENCES = 5
 MAX_MEANINGS = 5
@@ -57,7 +56,7 @@ class ExamplesCog(TutorCog, name="Lexiboost examples"):
 
     @Route(Action.ANOTHER, in_place=True)
     async def _another(self, request: Request, word: str, length: str, count: str) -> None:
-        sense = markup.noted(request.message.content, SENSE)
+        sense = request.shown.labelled_value
         await self._show(request, word, ExampleOptions(cast(Length, length), sense), int(count))
 
     async def _show(self, request: Request, word: str, options: ExampleOptions, count: int) -> None:
@@ -85,17 +84,15 @@ class ExamplesCog(TutorCog, name="Lexiboost examples"):
     @Route(Action.MEANING)
     async def _meaning(self, request: Request, *target: str) -> None:
         """Explain the target and the new words; with neither, the words being learnt."""
-        content = request.message.content
-        words = [*target, *markup.words_in(content, markup.UNDERLINE)] or markup.words_in(content, markup.ITALIC)
+        shown = request.shown
+        words = [*target, *shown.new_words] or shown.learning_words
         meanings: list[Explanation] = []
         try:
             for word in words[:MAX_MEANINGS]:
                 if ready := "\n".join(map(meaning_lines, meanings)):
                     request.reply.draft(ready)
                 listener = partial(request.reply.listen, above=ready)
-                meanings.append(
-                    await self.tutor.examples.explain(request.learner, word, markup.said(content), listener)
-                )
+                meanings.append(await self.tutor.examples.explain(request.learner, word, shown.text, listener))
         finally:
             if meanings:
                 await request.reply.show(
@@ -116,14 +113,14 @@ class ExamplesCog(TutorCog, name="Lexiboost examples"):
 
     @Route(Action.SHARE, in_place=True)
     async def _share(self, request: Request) -> None:
-        self.tutor.gate.count(request.learner.id)
-        sentences = map(markup.keep_only_bold, markup.body(request.message.content))
+        self.tutor.sessions.count(request.learner.id)
+        sentences = request.shown.impersonal_lines
         credit = markup.note(f"Shared by {request.interaction.user.mention}")
         await request.reply.publish(Screen("\n".join([*sentences, credit])))
         await request.confirm("Shared.")
 
     @Route(Action.REPORT, in_place=True)
     async def _report(self, request: Request) -> None:
-        for line in markup.body(request.message.content):
-            await self.tutor.examples.report(request.learner, markup.plain(line))
+        for line in request.shown.lines:
+            await self.tutor.examples.report(request.learner, line)
         await request.confirm("Thank you. The owner of this bot will look at it.")

@@ -3,7 +3,7 @@
 from lexiboost_cogs.replies.cog import Route, TutorCog
 from lexiboost_cogs.replies.dispatcher import Request
 from lexiboost_cogs.views.controls import Action, button
-from lexiboost_cogs.views.markup import QUOTE, escape, said
+from lexiboost_cogs.views.markup import QUOTE, escape
 from lexiboost_cogs.views.screen import Screen
 
 
@@ -17,7 +17,7 @@ class ListeningCog(TutorCog, name="Lexiboost listening"):
         await self._speak(request, slow=speed == "slow")
 
     async def _speak(self, request: Request, *, slow: bool) -> None:
-        learner, text = request.learner, said(request.message.content)
+        learner, text = request.learner, request.shown.text
         audio = await self.tutor.listening.speak(learner, text, slow, request.reply.listen)
         other = ("Normal speed", "normal") if slow else ("Slower", "slow")
         files = {"slow.mp3" if slow else "listen.mp3": audio.mp3}

@@ -10,7 +10,7 @@ from lexiboost_cogs.replies.cog import Route, TutorCog, served
 from lexiboost_cogs.replies.dispatcher import Request
 from lexiboost_cogs.replies.interaction_reply import InteractionReply
 from lexiboost_cogs.views.controls import Action, button
-from lexiboost_cogs.views.markup import QUOTE, escape, note, said
+from lexiboost_cogs.views.markup import QUOTE, escape, note
 from lexiboost_cogs.views.screen import Screen
 
 REPORTS_COUNTED = 100
@@ -36,14 +36,14 @@ class OwnerCog(TutorCog, name="Lexiboost owner"):
     @served(for_anyone=True)
     async def block(self, request: Request, user: discord.User) -> None:
         await self._check_owner(request.interaction.user)
-        await self.tutor.store.community.set_blocked(str(user.id), True)
+        await self.tutor.moderation.set_blocked(user.id, True)
         await request.reply.show(Screen(f"{user.mention} is blocked. They can still see and erase their data."))
 
     @owner.command(description="Let someone use this bot again")
     @served(for_anyone=True)
     async def unblock(self, request: Request, user: discord.User) -> None:
         await self._check_owner(request.interaction.user)
-        await self.tutor.store.community.set_blocked(str(user.id), False)
+        await self.tutor.moderation.set_blocked(user.id, False)
         await request.reply.show(Screen(f"{user.mention} is not blocked any more."))
 
     @owner.command(description="Look at the sentences that learners have reported")
@@ -55,11 +55,11 @@ class OwnerCog(TutorCog, name="Lexiboost owner"):
     @Route(Action.SETTLE, in_place=True, for_anyone=True)
     async def _settle(self, request: Request, language: str, verdict: str) -> None:
         await self._check_owner(request.interaction.user)
-        await self.tutor.store.bank.settle(language, said(request.message.content), ban=verdict == "ban")
+        await self.tutor.moderation.settle(language, request.shown.text, ban=verdict == "ban")
         await self._show_next_report(request)
 
     async def _show_next_report(self, request: Request) -> None:
-        if not (reports := await self.tutor.store.bank.reported(REPORTS_COUNTED)):
+        if not (reports := await self.tutor.moderation.reports(REPORTS_COUNTED)):
             await request.reply.show(Screen("No reported sentence is waiting."))
             return
         language, sentence = reports[0]

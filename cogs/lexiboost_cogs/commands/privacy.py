@@ -33,8 +33,6 @@ class PrivacyCog(TutorCog, name="Lexiboost privacy"):
 
     @Route(Action.FORGET, in_place=True, for_anyone=True)
     async def _forget(self, request: Request) -> None:
-        # A voice message that is still being heard would otherwise be stored after the erasure.
-        await self.dispatcher.lines.take_turn(request.interaction.user.id)
         await self.tutor.learners.forget(request.learner)
         await request.reply.show(Screen("Done. I forgot all about you."))
 

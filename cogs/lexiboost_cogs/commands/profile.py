@@ -49,7 +49,6 @@ class ProfileCog(TutorCog, name="Lexiboost profile"):
         # An old menu carries the language of its day, and the change is from today's.
         learner = await learners.get(request.learner.id)
         if language:
-            await self.dispatcher.lines.take_turn(request.interaction.user.id)
             learner = await learners.set_language(learner, language)
         await request.reply.show(language_screen(learner, learners.languages))
         if language:

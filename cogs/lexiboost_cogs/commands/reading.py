@@ -1,17 +1,17 @@
 """The "Can I read this?" menu."""
 
 import discord
-from discord import ButtonStyle
+from discord import ButtonStyle, app_commands
 
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.practice.reading import Readability
 from lexiboost.tutor.practice.wording import counted
-from lexiboost_cogs.replies.cog import Route, TutorCog
+from lexiboost_cogs.replies.cog import Route, TutorCog, served
 from lexiboost_cogs.replies.contents import written_in
 from lexiboost_cogs.replies.dispatcher import Dispatcher, Request
 from lexiboost_cogs.views.controls import Action, button
 from lexiboost_cogs.views.examples import word_controls
-from lexiboost_cogs.views.markup import ITALIC, UNDERLINE, Style, bar, escape, note, words_in
+from lexiboost_cogs.views.markup import ITALIC, UNDERLINE, Style, bar, escape, note
 from lexiboost_cogs.views.screen import Screen
 
 LIST_LENGTHS = {UNDERLINE: 1300, ITALIC: 300}
@@ -21,16 +21,16 @@ LIST_LENGTHS = {UNDERLINE: 1300, ITALIC: 300}
 class ReadingCog(TutorCog, name="Lexiboost reading"):
     def __init__(self, dispatcher: Dispatcher) -> None:
         super().__init__(dispatcher)
-        self.offer_message_menu("Can I read this?", self._measure)
+        self.menus.append(app_commands.ContextMenu(name="Can I read this?", callback=self._measure))
 
+    @served(welcome=True)
     async def _measure(self, request: Request, message: discord.Message) -> None:
         readability = await self.tutor.reading.measure(request.learner, _all_text(message))
         await request.reply.show(_reading_screen(request.learner, readability))
-        await self.dispatcher.welcome(request.learner, request.reply)
 
     @Route(Action.LEARN_ALL, in_place=True)
     async def _learn_all(self, request: Request) -> None:
-        words = words_in(request.message.content, UNDERLINE)
+        words = request.shown.new_words
         change = await self.tutor.words.add(request.learner, ",".join(words), "learning")
         await request.confirm(f"You are learning {counted(len(change.words), 'more word')}.")
 

@@ -8,7 +8,7 @@ from discord import app_commands
 from lexiboost_cogs.replies.cog import Route, TutorCog, served
 from lexiboost_cogs.replies.dispatcher import Request
 from lexiboost_cogs.views.controls import LINE_LENGTH, Action, CustomId, text_form
-from lexiboost_cogs.views.markup import body
+from lexiboost_cogs.views.readback import Shown
 from lexiboost_cogs.views.review import card_screen, outcome_screen
 from lexiboost_cogs.views.screen import Screen
 
@@ -40,7 +40,7 @@ class ReviewCog(TutorCog, name="Lexiboost review"):
     @Route(Action.ANSWER, opens_form=True)
     def _ask(self, message: discord.Message, custom_id: CustomId) -> discord.ui.Modal:
         # On a phone the form hides the message, so it repeats the sentence.
-        submit, sentence = replace(custom_id, action=Action.ANSWERED), body(message.content)[0]
+        submit, sentence = replace(custom_id, action=Action.ANSWERED), Shown.of(message).markup_lines[0]
         return text_form(submit, "What is the word?", "Your answer", LINE_LENGTH, above=sentence)
 
     @Route(Action.ANSWERED, in_place=True)

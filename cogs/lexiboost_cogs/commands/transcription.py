@@ -16,7 +16,8 @@ from lexiboost_cogs.replies.contents import AUDIO, recordings, show_transcript
 from lexiboost_cogs.replies.dispatcher import Dispatcher, Request
 from lexiboost_cogs.views.controls import Action, CustomId, text_form
 from lexiboost_cogs.views.conversation import ASIDE, TRANSCRIPT_PAGE, TURN, edited_transcript_screen, reply_screen
-from lexiboost_cogs.views.markup import escape, said
+from lexiboost_cogs.views.markup import escape
+from lexiboost_cogs.views.readback import Shown
 from lexiboost_cogs.views.screen import Screen
 from lexiboost_lexicon import lexicon_for
 
@@ -24,8 +25,9 @@ from lexiboost_lexicon import lexicon_for
 class TranscriptionCog(TutorCog, name="Lexiboost voice"):
     def __init__(self, dispatcher: Dispatcher) -> None:
         super().__init__(dispatcher)
-        self.offer_message_menu("Transcribe", self._transcribe)
+        self.menus.append(app_commands.ContextMenu(name="Transcribe", callback=self._transcribe))
 
+    @served()
     async def _transcribe(self, request: Request, message: discord.Message) -> None:
         if not (files := recordings(message)):
             raise TutorError("There is no audio in that message.")
@@ -42,12 +44,12 @@ class TranscriptionCog(TutorCog, name="Lexiboost voice"):
         channel, learners = request.interaction.channel_id, self.tutor.learners
         assert channel
         if switch == "off":
-            await self.tutor.store.community.set_transcription(channel, None)
+            await self.tutor.moderation.set_transcription(channel, None)
             await request.reply.show(Screen("I will not write down voice messages in this channel."))
             return
         self._check_can_listen(request.interaction)
         code = learners.language_code(language) if language else next(iter(learners.languages))
-        await self.tutor.store.community.set_transcription(channel, code)
+        await self.tutor.moderation.set_transcription(channel, code)
         outcome = f"I will write down every voice message in this channel. I expect {learners.languages[code]}."
         await request.reply.show(Screen(outcome))
 
@@ -73,7 +75,7 @@ class TranscriptionCog(TutorCog, name="Lexiboost voice"):
             return
         # Nobody asked for anything here, so these refusals are silent.
         try:
-            language = await self.tutor.store.community.transcription_language(message.channel.id)
+            language = await self.tutor.moderation.transcription_language(message.channel.id)
             if not language or not self.dispatcher.commands.is_enabled("autotranscribe"):
                 return
             await self.dispatcher.access.check(message.author, message.guild.id)
@@ -88,7 +90,7 @@ class TranscriptionCog(TutorCog, name="Lexiboost voice"):
     @Route(Action.EDIT, opens_form=True)
     def _edit(self, message: discord.Message, custom_id: CustomId) -> discord.ui.Modal:
         submit = replace(custom_id, action=Action.EDITED)
-        return text_form(submit, "Edit", "What was said?", TRANSCRIPT_PAGE, text=said(message.content))
+        return text_form(submit, "Edit", "What was said?", TRANSCRIPT_PAGE, text=Shown.of(message).text)
 
     @Route(Action.EDITED, in_place=True)
     async def _edited(self, request: Request, role: str, text: str) -> None:
@@ -105,9 +107,10 @@ class TranscriptionCog(TutorCog, name="Lexiboost voice"):
         ):
             raise TutorError("I cannot show those words here.")
         await reply.show(edited_transcript_screen(learner, text, role))
-        if role == TURN:
-            await self.dispatcher.lines.take_turn(request.interaction.user.id)
+        if role == TURN and (recording := request.message.reference):
             anew = ChannelReply(request.message.channel)
             async with self.dispatcher.answering(anew), anew.typing():
-                if answer := await self.tutor.chat.amend(learner, said(request.message.content), text, anew.listen):
+                if answer := await self.tutor.chat.amend(
+                    learner, str(recording.message_id), request.shown.text, text, anew.listen
+                ):
                     await anew.show(reply_screen(learner, answer, audible=self.has_voice(learner)))

@@ -10,16 +10,16 @@ from discord import ButtonStyle, app_commands
 from lexiboost.errors import TutorError
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.practice.wording import counted
-from lexiboost.tutor.vocabulary.files import check_file_size
+from lexiboost.tutor.uploads import Upload
+from lexiboost.tutor.values import Status
 from lexiboost.tutor.vocabulary.import_export import ExportFormat
 from lexiboost_cogs.replies.cog import Choices, Route, TutorCog, served
-from lexiboost_cogs.replies.contents import download
+from lexiboost_cogs.replies.contents import as_upload
 from lexiboost_cogs.replies.dispatcher import Request
 from lexiboost_cogs.views.controls import MAX_FORM_LENGTH, MAX_OPTIONS, Action, CustomId, button, text_form
-from lexiboost_cogs.views.markup import said
-from lexiboost_cogs.views.screen import DONE, Screen
+from lexiboost_cogs.views.markup import DONE
+from lexiboost_cogs.views.screen import Screen
 from lexiboost_cogs.views.vocabulary import (
-    BETWEEN,
     STATUS_LABELS,
     USED,
     change_screen,
@@ -28,7 +28,6 @@ from lexiboost_cogs.views.vocabulary import (
     ticked,
     ticking_screen,
 )
-from lexiboost_storage.words import Status
 
 STATUS_CHOICES = [app_commands.Choice[str](name=label, value=status) for status, label in STATUS_LABELS.items()]
 WORDS = "One word, or many with commas between them"
@@ -86,7 +85,7 @@ class VocabularyCog(TutorCog, name="Lexiboost vocabulary"):
     async def _show_page(self, request: Request, shelf: str = "", number: str = "0") -> None:
         learner, words = request.learner, self.tutor.words
         used = await words.used_page(learner, int(number))
-        sizes = await self.tutor.store.words.counts(learner.id, learner.language)
+        sizes = await words.counts(learner)
         counts: dict[str, int] = dict([*sizes.items(), (USED, used.count)])
         shelf = shelf or ("learning" if counts["learning"] else "known")
         page = used if shelf == USED else await words.page(learner, cast(Status, shelf), int(number))
@@ -99,7 +98,7 @@ class VocabularyCog(TutorCog, name="Lexiboost vocabulary"):
 
     @Route(Action.SORT, in_place=True)
     async def _sort(self, request: Request, *places: str) -> None:
-        shown = said(request.message.content).split(BETWEEN)
+        shown = request.shown.items
         known = [word for place, word in enumerate(shown) if place in ticked(places)]
         await self.tutor.words.sort(request.learner, shown, known)
         await self._show_unsorted(request, f"{DONE}You know {counted(len(known), 'more word')}. Stop when you like.")
@@ -121,8 +120,7 @@ class VocabularyCog(TutorCog, name="Lexiboost vocabulary"):
         self, request: Request, file: discord.Attachment | None = None, status: str = "", column: str = ""
     ) -> None:
         if file:
-            check_file_size(file.size)
-            await self._import(request, await download(file), status, column)
+            await self._import(request, as_upload(file), status, column)
         else:
             paste = button("Paste my words", Action.PASTE, request.learner, status, style=ButtonStyle.primary)
             await request.reply.show(
@@ -137,9 +135,9 @@ class VocabularyCog(TutorCog, name="Lexiboost vocabulary"):
     async def _pasted(self, request: Request, status: str, text: str) -> None:
         await self._import(request, text.encode(), status)
 
-    async def _import(self, request: Request, data: bytes, status: str, column: str = "") -> None:
+    async def _import(self, request: Request, file: bytes | Upload, status: str, column: str = "") -> None:
         report = await self.tutor.import_export.import_file(
-            request.learner, data, cast(Status, status) or None, column or None
+            request.learner, file, cast(Status, status) or None, column or None
         )
         await request.reply.show(import_screen(request.learner, report))
 

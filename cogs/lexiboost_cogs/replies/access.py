@@ -19,7 +19,7 @@ class NotAllowed(TutorError):
 class Access:
     def __init__(self, bot: commands.Bot, tutor: Tutor) -> None:
         self._bot = bot
-        self._community = tutor.store.community
+        self._moderation = tutor.moderation
         self._servers = tutor.settings.allowed_servers
         self._is_member: TTLCache[int, bool] = TTLCache(100_000, MEMBERSHIP_SECONDS)
 
@@ -29,7 +29,7 @@ class Access:
         # Anyone could otherwise add the bot to a server of their own, and then use it by DM.
         if self._servers and server is None and not await self._belongs(user):
             raise NotAllowed("Sorry, I only work for people in my own servers.")
-        if await self._community.is_blocked(str(user.id)):
+        if await self._moderation.is_blocked(user.id):
             raise NotAllowed("Sorry, you cannot use this bot.")
 
     async def _belongs(self, user: discord.abc.User) -> bool:

@@ -9,7 +9,8 @@ import discord
 
 from lexiboost.errors import TutorError
 from lexiboost.hosting.tasks import in_background
-from lexiboost_cogs.replies.reply import UNDELIVERED, Reply, is_draft
+from lexiboost_cogs.replies.reply import UNDELIVERED, Reply
+from lexiboost_cogs.views.readback import Shown
 from lexiboost_cogs.views.screen import Screen
 
 NO_PINGS = discord.AllowedMentions.none()
@@ -70,7 +71,7 @@ class ChannelReply(Reply):
 
     async def _show_error(self, screen: Screen) -> None:
         await self.stop_drafting()
-        while self.message and not is_draft(self.message):
+        while self.message and Shown.of(self.message).is_final:
             self._move_on()  # A transcript from before a restart stays.
         await self.show(screen)
 

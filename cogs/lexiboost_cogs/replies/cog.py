@@ -11,7 +11,6 @@ from discord.ext import commands
 from redis.exceptions import RedisError
 
 from lexiboost.tutor.learners import Learner
-from lexiboost_cogs.replies.command_list import Command
 from lexiboost_cogs.replies.dispatcher import Dispatcher, Request
 from lexiboost_cogs.views.controls import MAX_OPTIONS, Action
 
@@ -22,20 +21,11 @@ class TutorCog(commands.Cog):
     def __init__(self, dispatcher: Dispatcher) -> None:
         self.dispatcher = dispatcher
         self.tutor = dispatcher.tutor
-        # discord.py would fail the whole cog over one name that the host has, so `CommandList` adds these.
-        self.offers: list[Command] = list(self.get_app_commands())
-        self.__cog_app_commands__ = []
+        self.menus: list[app_commands.ContextMenu] = []
+        """discord.py has no place for context menus in a cog."""
 
     def has_voice(self, learner: Learner) -> bool:
         return self.tutor.listening.has_voice(learner.language)
-
-    def offer_message_menu(self, name: str, handle: Callable[[Request, discord.Message], Awaitable[None]]) -> None:
-        async def callback(interaction: discord.Interaction, message: discord.Message) -> None:
-            await self.dispatcher.serve(interaction, lambda request: handle(request, message))
-
-        # discord.py takes a function with a class in its name for a method.
-        callback.__qualname__ = callback.__name__
-        self.offers.append(app_commands.ContextMenu(name=name, callback=callback))
 
     async def suggest(
         self, interaction: discord.Interaction, find: Callable[[Learner], Awaitable[Iterable[str]]]
@@ -61,13 +51,13 @@ def served(
     [Callable[Concatenate[Cog, Request, Options], Awaitable[None]]],
     Callable[Concatenate[Cog, discord.Interaction, Options], Coroutine[Any, Any, None]],
 ]:
-    """Have a slash command take a `Request`. `for_anyone` lets in even those who are blocked."""
+    """Have a command take a `Request`. `for_anyone` lets in even those who are blocked."""
 
     def decorate(command: Callable[..., Awaitable[None]]) -> Callable[..., Coroutine[Any, Any, None]]:
         @functools.wraps(command)
-        async def callback(cog: TutorCog, interaction: discord.Interaction, /, **options: Any) -> None:
+        async def callback(cog: TutorCog, interaction: discord.Interaction, /, *target: Any, **options: Any) -> None:
             async def handle(request: Request) -> None:
-                await command(cog, request, **options)
+                await command(cog, request, *target, **options)
                 if welcome:
                     await cog.dispatcher.welcome(request.learner, request.reply)
 

@@ -2,20 +2,25 @@
 
 import logging
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import discord
 from discord import app_commands
+from discord.ext import commands
 
 Command = app_commands.Command[Any, ..., Any] | app_commands.Group | app_commands.ContextMenu
+
+NO_SERVER = discord.Object(0)
+EVERYWHERE = app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=True)
 
 log = logging.getLogger(__name__)
 
 
 class CommandList:
-    def __init__(self, tree: app_commands.CommandTree[Any], disabled: Iterable[str]) -> None:
-        self._tree = tree
+    def __init__(self, bot: commands.Bot, disabled: Iterable[str]) -> None:
+        self._bot = bot
+        self._tree = bot.tree
         self._disabled = set(map(_key, disabled))
         self._offered: set[str] = set()
         self._added: dict[str, Command] = {}
@@ -23,9 +28,20 @@ class CommandList:
     def is_enabled(self, name: str) -> bool:
         return _key(name) not in self._disabled
 
-    def add(self, command: Command, rename: str | None = None) -> None:
-        """Add a command that is not disabled. If the host has its name, it gets another."""
-        key = _key(command.name)
+    async def add_cog(self, cog: commands.Cog, menus: Iterable[Command], renames: Mapping[str, str]) -> None:
+        """Add a cog, and those of its commands that are not disabled."""
+        # One name that the host has would fail the whole cog, so its commands first go where none can clash.
+        await self._bot.add_cog(cog, guild=NO_SERVER)
+        self._tree.clear_commands(guild=NO_SERVER)
+        for command in [*cog.get_app_commands(), *menus]:
+            key = _key(command.name)
+            self._add(command, key, renames.get(key))
+            if key not in self._added:
+                # Removing a cog removes commands by name, and this name may be the host's.
+                command.name = f"lexiboost-unused-{key}"
+
+    def _add(self, command: Command, key: str, rename: str | None) -> None:
+        """If the host has the command's name, it gets another."""
         self._offered.add(key)
         if isinstance(command, app_commands.Group):
             for part in command.commands:
@@ -39,11 +55,23 @@ class CommandList:
             is_menu = isinstance(command, app_commands.ContextMenu)
             command.name = f"{command.name} (Lexiboost)" if is_menu else f"lexiboost-{key}"
             log.info("The bot has a command named %s already, so ours is %s", key, command.name)
+        self._allow_everywhere(command)
         try:
             self._tree.add_command(command)
             self._added[key] = command
         except (app_commands.CommandLimitReached, app_commands.CommandAlreadyRegistered) as error:
             log.warning("Left out %s: %s", command.name, error)
+
+    def _allow_everywhere(self, command: Command) -> None:
+        """Unless the command or the host says where. Left unsaid, Discord hides a menu in DMs between people."""
+        if not command.allowed_contexts and not self._tree.allowed_contexts.to_array():
+            command.allowed_contexts = EVERYWHERE
+        application = self._bot.application
+        if application and not command.allowed_installs and not self._tree.allowed_installs.to_array():
+            # Discord refuses a type that the application's settings lack.
+            to_users = application.user_integration_config is not None
+            to_servers = application.guild_integration_config is not None or not to_users
+            command.allowed_installs = app_commands.AppInstallationType(guild=to_servers, user=to_users)
 
     def warn_of_unknown_names(self) -> None:
         if unknown := self._disabled - self._offered:

@@ -8,9 +8,10 @@ from lexiboost.errors import TutorError
 from lexiboost.tutor import Tutor
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.speech import check_audio_size
+from lexiboost.tutor.uploads import Upload
+from lexiboost.tutor.values import Transcript
 from lexiboost_cogs.replies.reply import UNDELIVERED, Reply
 from lexiboost_cogs.views.conversation import NO_SPEECH, transcript_screens
-from lexiboost_jobs.asr import Transcript
 
 AUDIO = ("audio/",)
 MAYBE_AUDIO = (*AUDIO, "video/", "application/ogg", "application/octet-stream")
@@ -33,7 +34,11 @@ def recordings(message: discord.Message, types: tuple[str, ...] = MAYBE_AUDIO) -
     ]
 
 
-async def download(file: discord.Attachment) -> bytes:
+def as_upload(file: discord.Attachment) -> Upload:
+    return Upload(file.size, partial(_download, file))
+
+
+async def _download(file: discord.Attachment) -> bytes:
     try:
         return await file.read()
     except UNDELIVERED:
@@ -44,8 +49,6 @@ async def show_transcript(
     tutor: Tutor, learner: Learner, file: discord.Attachment, reply: Reply, role: str
 ) -> Transcript:
     check_audio_size(file.size, file.duration)
-    transcript = await tutor.transcription.transcribe(
-        learner, partial(download, file), partial(reply.listen, is_long=True)
-    )
+    transcript = await tutor.transcription.transcribe(learner, as_upload(file), partial(reply.listen, is_long=True))
     await reply.show(*transcript_screens(learner, transcript, role) if transcript.text else [NO_SPEECH])
     return transcript

@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
+from typing import Any
 
 import discord
 from cachetools import TTLCache
@@ -17,12 +18,13 @@ from lexiboost.tutor.learners import Learner
 from lexiboost_cogs.replies.access import Access
 from lexiboost_cogs.replies.command_list import CommandList
 from lexiboost_cogs.replies.interaction_reply import InteractionReply
-from lexiboost_cogs.replies.lines import Lines, Task
 from lexiboost_cogs.replies.reply import UNDELIVERED, Reply
 from lexiboost_cogs.views.profile import welcome_screen
+from lexiboost_cogs.views.readback import Shown
 from lexiboost_cogs.views.screen import Screen
 
 FAREWELL_SECONDS = 3
+"""How long a cancelled request gets to tell its learner that the bot has stopped."""
 DAY_SECONDS = 24 * 60 * 60
 
 
@@ -40,9 +42,14 @@ class Request:
         assert self.interaction.message
         return self.interaction.message
 
+    @property
+    def shown(self) -> Shown:
+        """What the clicked message shows."""
+        return Shown.of(self.message)
+
     async def confirm(self, outcome: str) -> None:
         """Note on the clicked message what its button did."""
-        await self.reply.show(Screen.after_press(self.message, self.interaction.custom_id, outcome))
+        await self.reply.show(self.shown.after_press(self.interaction.custom_id, outcome))
 
     async def send_file(self, text: str, name: str, data: bytes) -> None:
         """A file past Discord's limit goes as a zip."""
@@ -58,9 +65,8 @@ class Dispatcher:
         self.bot = bot
         self.tutor = tutor
         self.access = Access(bot, tutor)
-        self.commands = CommandList(bot.tree, tutor.settings.disabled_commands)
-        self.lines = Lines()
-        self._in_hand: set[Task] = set()
+        self.commands = CommandList(bot, tutor.settings.disabled_commands)
+        self._in_hand: set[asyncio.Task[Any]] = set()
         self._welcomed: TTLCache[str, bool] = TTLCache(100_000, DAY_SECONDS)
 
     async def serve(
@@ -102,7 +108,7 @@ class Dispatcher:
             with suppress(*UNDELIVERED):
                 await reply.show(welcome_screen(learner))
 
-    def watch(self, task: Task | None) -> None:
+    def watch(self, task: asyncio.Task[Any] | None) -> None:
         """Have the task end when the extension is unloaded."""
         if task and task not in self._in_hand:
             self._in_hand.add(task)

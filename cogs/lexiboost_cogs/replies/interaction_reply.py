@@ -7,6 +7,7 @@ import discord
 from lexiboost_cogs.replies.channel_reply import NO_PINGS, ChannelReply
 from lexiboost_cogs.replies.reply import UNDELIVERED, Reply
 from lexiboost_cogs.views.markup import MESSAGE_LIMIT
+from lexiboost_cogs.views.readback import Shown
 from lexiboost_cogs.views.screen import Screen
 
 OUT_OF_REACH = (10008, 10015, 10062, 40094, 50027)
@@ -50,7 +51,7 @@ class InteractionReply(Reply):
         if self._clicked and self._on_original:
             # What was clicked stays whole, since its buttons read it and the work may yet fail.
             status = text.rpartition("\n")[2]
-            if len(content := f"{Screen.of(self._clicked).text}\n{status}") <= MESSAGE_LIMIT:
+            if len(content := f"{Shown.of(self._clicked).content}\n{status}") <= MESSAGE_LIMIT:
                 self._has_drafted = True
                 await self._interaction.edit_original_response(content=content, allowed_mentions=NO_PINGS)
         else:
@@ -73,7 +74,7 @@ class InteractionReply(Reply):
         if self._clicked and self._on_original:
             if self._has_drafted:
                 with suppress(*UNDELIVERED):
-                    await self._write_by_token(Screen.of(self._clicked))
+                    await self._write_by_token(Shown.of(self._clicked).screen())
             self._move_on()
         await self.show(screen)
 

@@ -10,10 +10,9 @@ import discord
 
 from lexiboost.errors import TutorError
 from lexiboost.tutor.error_messages import explain_error
-from lexiboost_cogs.views.markup import MESSAGE_LIMIT, WAITING, bar, escape, paginate
+from lexiboost.tutor.values import InLine, Progress
+from lexiboost_cogs.views.markup import MESSAGE_LIMIT, STATUS, bar, escape, paginate
 from lexiboost_cogs.views.screen import Screen
-from lexiboost_jobs.base import Progress
-from lexiboost_jobs.queue import InLine
 
 EDIT_PAUSE_SECONDS = 1.5
 """Discord publishes no limit, and is seen to allow about five edits in five seconds."""
@@ -105,10 +104,6 @@ class Reply(ABC):
         await self._write(Screen(text))
 
 
-def is_draft(message: discord.Message) -> bool:
-    return message.content.rpartition("\n")[2].startswith(WAITING)
-
-
 def _draft(markup: str, status: str) -> str:
     newest = paginate(markup.strip(), MESSAGE_LIMIT - 200)[-1]
-    return f"{newest}\n{WAITING}{status}".lstrip()
+    return f"{newest}\n{STATUS}⏳ {status}".lstrip()

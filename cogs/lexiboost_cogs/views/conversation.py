@@ -2,6 +2,7 @@
 
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.marked import MarkedText
+from lexiboost.tutor.values import Transcript
 from lexiboost_cogs.views.controls import ROW_WIDTH, Action, button
 from lexiboost_cogs.views.examples import marked_words, word_controls
 from lexiboost_cogs.views.markup import (
@@ -13,10 +14,9 @@ from lexiboost_cogs.views.markup import (
     note,
     paginate,
     styled,
-    words_in,
 )
+from lexiboost_cogs.views.readback import Shown
 from lexiboost_cogs.views.screen import Screen
-from lexiboost_jobs.asr import Transcript
 
 HEARD = note("🎤 ")
 TRANSCRIPT_PAGE = MESSAGE_LIMIT - 150
@@ -49,7 +49,7 @@ def transcript_screens(learner: Learner, transcript: Transcript, role: str) -> l
     screens = []
     for number, page in enumerate(pages, 1):
         place = f" ({number} of {len(pages)})" if len(pages) > 1 else ""
-        doubt = " I am not sure of the words with a line under them." if words_in(page, UNDERLINE) else ""
+        doubt = " I am not sure of the words with a line under them." if Shown(page).new_words else ""
         screens.append(_transcript_screen(learner, f"{HEARD}I heard this{place}.{doubt}\n{QUOTE}{page}", role))
     return screens
 

@@ -8,12 +8,10 @@ from lexiboost.tutor.examples import Example, Explanation
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.marked import MarkedText
 from lexiboost.tutor.sentences import ExampleOptions
+from lexiboost.tutor.values import MAX_ENTRY_LENGTH
 from lexiboost_cogs.views.controls import ROW_WIDTH, Action, Control, button, menu
-from lexiboost_cogs.views.markup import bold, escape, marked, note
+from lexiboost_cogs.views.markup import bold, escape, labelled, marked, note
 from lexiboost_cogs.views.screen import Screen
-from lexiboost_lexicon.lexicon import MAX_ENTRY_LENGTH
-
-SENSE = "Meaning you asked for: "
 
 
 def example_screen(
@@ -22,7 +20,7 @@ def example_screen(
     word = examples[0].word
     lines = [marked(example.sentence) for example in examples]
     if options.sense:
-        lines.append(note(SENSE + escape(options.sense)))
+        lines.append(labelled("Meaning you asked for", options.sense))
     reading = [
         button("Another", Action.ANOTHER, learner, word, options.length, len(examples), style=ButtonStyle.primary),
         button("Meaning", Action.MEANING, learner, word),

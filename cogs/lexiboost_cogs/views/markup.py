@@ -1,4 +1,4 @@
-"""Discord's Markdown, written so that it can be read back: a button finds its text in the message that it sits on."""
+"""Discord's Markdown, written so that `readback` can read it again."""
 
 import re
 from collections.abc import Iterable
@@ -8,9 +8,14 @@ from lexiboost.tutor.marked import MarkedText
 
 MESSAGE_LIMIT = 2000
 NOTE = "-# "
-WAITING = f"{NOTE}⏳ "
 HEADING = "### "
 QUOTE = "> "
+GAP = "\N{ZERO WIDTH SPACE}"
+STATUS = NOTE + GAP
+"""Opens the last line of a message while work on it is under way."""
+DONE = "✅ "
+BETWEEN = " · "
+LABEL_END = ": "
 
 Style = Literal["**", "__", "*", "~~"]
 BOLD: Style = "**"
@@ -19,15 +24,13 @@ ITALIC: Style = "*"
 STRIKE: Style = "~~"
 MARK_STYLES = {"target": BOLD, "unknown": UNDERLINE, "learning": ITALIC}
 
-_GAP = "\N{ZERO WIDTH SPACE}"
 _ACTIVE = re.compile(r"[\\*_~|`<>\[\]@#/]|:(?=[a-z])|(?<![^ ])[-+]")
 _LIST_NUMBER = re.compile(r"^( ?\d+)([.)])")
-_SPAN = re.compile(r"\\.|(\*\*|__|\*)((?:\\.|[^\\*_])+)\1")
 
 
 def escape(text: str) -> str:
     """One line that shows as the text does: no formatting, link or mention can come of it."""
-    line = re.sub(r"\s+", " ", text.replace(_GAP, ""))
+    line = re.sub(r"\s+", " ", text.replace(GAP, ""))
     return _LIST_NUMBER.sub(r"\1\\\2", _ACTIVE.sub(r"\\\g<0>", line))
 
 
@@ -40,12 +43,17 @@ def note(markup: str) -> str:
     return NOTE + markup
 
 
+def labelled(label: str, text: str) -> str:
+    """A line of small print whose text can be read back, whatever its label says."""
+    return note(f"{label}{LABEL_END}{escape(text)}")
+
+
 def styled(text: str, spans: Iterable[tuple[int, int, Style]]) -> str:
     """The text on one line, with spans that are in order and do not overlap."""
     line, position = "", 0
     for start, end, style in spans:
         # Two marks that touch would read as a third.
-        line += escape(text[position:start]) or (_GAP if line else "")
+        line += escape(text[position:start]) or (GAP if line else "")
         line += f"{style}{escape(text[start:end])}{style}"
         position = end
     return (line + escape(text[position:])).strip()
@@ -53,37 +61,6 @@ def styled(text: str, spans: Iterable[tuple[int, int, Style]]) -> str:
 
 def marked(text: MarkedText) -> str:
     return styled(text.text, ((mark.start, mark.end, MARK_STYLES[mark.kind]) for mark in text.marks))
-
-
-def plain(markup: str) -> str:
-    return re.sub(rf"\\(.)|^{QUOTE}|[*_~{_GAP}]", lambda match: match[1] or "", markup)
-
-
-def body(content: str) -> list[str]:
-    """The lines that are neither small print nor headings."""
-    return [line for line in content.split("\n") if line and not line.startswith((NOTE, HEADING))]
-
-
-def said(content: str) -> str:
-    """What one of our messages says, as plain text."""
-    return " ".join(map(plain, body(content)))
-
-
-def noted(content: str, opening: str) -> str:
-    """The rest of the note that opens so, as plain text."""
-    lines = (line for line in content.split("\n") if line.startswith(note(opening)))
-    return plain(next(lines, "").removeprefix(note(opening)))
-
-
-def words_in(content: str, style: Style) -> list[str]:
-    """Each word that a message shows in this style, once."""
-    spans = _SPAN.finditer(" ".join(body(content)))
-    return list(dict.fromkeys(plain(span[2]).lower() for span in spans if span[1] == style))
-
-
-def keep_only_bold(line: str) -> str:
-    """Without the marks that tell what the learner knows."""
-    return _SPAN.sub(lambda span: span[2] if span[1] in (UNDERLINE, ITALIC) else span[0], line)
 
 
 def paginate(markup: str, limit: int = MESSAGE_LIMIT) -> list[str]:

@@ -2,10 +2,10 @@
 
 from lexiboost.tutor.learners import MAX_STRETCH, Learner
 from lexiboost.tutor.practice.wording import counted
+from lexiboost.tutor.values import LEVELS
 from lexiboost_cogs.views.controls import Action, Control, button, menu
 from lexiboost_cogs.views.markup import note
 from lexiboost_cogs.views.screen import Screen
-from lexiboost_lexicon import LEVELS
 
 LEVEL_NAMES = dict(
     zip(

@@ -5,13 +5,13 @@ from collections.abc import Collection, Sequence
 from discord import ButtonStyle
 
 from lexiboost.tutor.learners import Learner
+from lexiboost.tutor.values import Status
 from lexiboost.tutor.vocabulary.import_export import ImportReport
 from lexiboost.tutor.vocabulary.words import Change, Page, UsedPage
 from lexiboost_cogs.views.controls import MAX_OPTIONS, Action, button, menu
 from lexiboost_cogs.views.examples import word_controls
-from lexiboost_cogs.views.markup import HEADING, QUOTE, bold, escape, listed, note
-from lexiboost_cogs.views.screen import DONE, Screen
-from lexiboost_storage.words import Status
+from lexiboost_cogs.views.markup import BETWEEN, DONE, HEADING, QUOTE, bold, escape, listed, note
+from lexiboost_cogs.views.screen import Screen
 
 STATUS_LABELS: dict[Status, str] = {"learning": "Learning", "known": "I know", "unknown": "I do not know"}
 USED = "used"
@@ -24,7 +24,6 @@ HEADINGS = {
 }
 OUTCOMES = {"learning": "You are learning", "known": "You know", "unknown": "You do not know", None: "I took away"}
 SHOWN_SKIPPED = 8
-BETWEEN = " · "
 NONE, ALL = "none", "all"
 
 

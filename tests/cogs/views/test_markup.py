@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from lexiboost_cogs.views import markup
 from lexiboost_cogs.views.controls import CustomId
+from lexiboost_cogs.views.readback import Shown
 
 PIECES = [*"ab é\n\\*_~|`<>[]()@#-+:/.1\u200b", "-# ", "### ", "@everyone", "<@12>", "https://a.b"]
 texts = st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
@@ -22,12 +23,20 @@ def test_a_message_gives_back_its_text_and_its_marked_words(parts, end):
     content = markup.styled(text + end, spans)
 
     assert "\n" not in content
-    assert markup.said(content) == " ".join((text + end).replace("\u200b", "").split())
-    for style in (markup.BOLD, markup.UNDERLINE, markup.ITALIC):
-        assert markup.words_in(content, style) == list(dict.fromkeys(word for _, word, its in parts if its == style))
-    shared = markup.keep_only_bold(content)
-    assert markup.said(shared) == markup.said(content)
-    assert not markup.words_in(shared, markup.UNDERLINE) + markup.words_in(shared, markup.ITALIC)
+    shown = Shown(content)
+    assert shown.text == " ".join((text + end).replace("\u200b", "").split())
+    found = {markup.BOLD: shown.targets, markup.UNDERLINE: shown.new_words, markup.ITALIC: shown.learning_words}
+    for style, marked in found.items():
+        assert marked == list(dict.fromkeys(word for _, word, its in parts if its == style))
+    shared = Shown("\n".join(shown.impersonal_lines))
+    assert shared.text == shown.text
+    assert not shared.new_words + shared.learning_words
+
+
+@given(st.sampled_from(["Meaning you asked for", "Значение", "意味"]), texts)
+def test_a_labelled_text_reads_back_under_any_label(label, text):
+    value = " ".join(f"river {text}".replace("\u200b", "").split())
+    assert Shown(f"A **bank**: here.\n{markup.labelled(label, value)}\n-# Done: yes").labelled_value == value
 
 
 @given(texts)
@@ -41,7 +50,7 @@ def test_pages_fit_and_lose_nothing(lines, limit):
     whole = "\n".join(map(markup.escape, lines))
     pages = markup.paginate(whole, limit)
     assert all(len(page) <= limit for page in pages)
-    assert "".join("".join(map(markup.plain, pages)).split()) == "".join(markup.plain(whole).split())
+    assert "".join("".join(Shown(page).text for page in pages).split()) == "".join(Shown(whole).text.split())
 
 
 def test_pages_end_at_a_sentence_if_they_can():

@@ -7,7 +7,7 @@ from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.marked import MarkedText
 from lexiboost.tutor.practice.days import Days
 from lexiboost.tutor.practice.schedule import Schedule
-from lexiboost.tutor.session import Gate
+from lexiboost.tutor.session import Sessions
 from lexiboost.tutor.vocabulary.evidence import asked_about
 from lexiboost.tutor.vocabulary.usage import TYPED, Source, UsageTracker
 from lexiboost.tutor.vocabulary.words import Words
@@ -24,10 +24,12 @@ PRACTISED_WORDS = 3
 
 
 class Chat:
-    def __init__(self, store: Store, queue: JobQueue, gate: Gate, words: Words, days: Days, schedule: Schedule) -> None:
+    def __init__(
+        self, store: Store, queue: JobQueue, sessions: Sessions, words: Words, days: Days, schedule: Schedule
+    ) -> None:
         self._store = store
         self._queue = queue
-        self._gate = gate
+        self._sessions = sessions
         self._words = words
         self._usage = UsageTracker(store, words)
         self._days = days
@@ -37,7 +39,7 @@ class Chat:
         """Open a new conversation. The old one stays if this fails."""
         if len(topic) > MAX_TOPIC_LENGTH:
             raise TutorError("That is too long. Please say it in a few words.")
-        async with self._gate.request(learner.id):
+        async with self._sessions.request(learner.id):
             return await self._take_turn(learner, Conversation(topic=topic.strip()), listener)
 
     async def reply(
@@ -54,7 +56,7 @@ class Chat:
             raise TutorError("I see no words there. Please write or say something.")
         if len(text) > MAX_TURN_LENGTH:
             raise TutorError("That is too long for me. Please send a shorter message.")
-        async with self._gate.request(learner.id):
+        async with self._sessions.request(learner.id):
             conversation = await self._store.conversations.get(learner.id, learner.chat_slot)
             if message_id and conversation.answered == message_id and conversation.turns:
                 return await self._last_reply(learner, conversation)
@@ -64,28 +66,28 @@ class Chat:
             return reply
 
     async def amend(
-        self, learner: Learner, heard: str, meant: str, listener: Listener | None = None
+        self, learner: Learner, message_id: str, heard: str, meant: str, listener: Listener | None = None
     ) -> MarkedText | None:
-        """Put right what was misheard in the learner's last turn, and answer it anew. None if the talk has moved on."""
-        async with self._gate.request(learner.id):
+        """Put right what was misheard in a message, and answer it anew. None if the talk has moved on."""
+        async with self._sessions.request(learner.id):
             conversation = await self._store.conversations.get(learner.id, learner.chat_slot)
             turns = conversation.turns[:-1]
             last = " ".join(turns[-1].text.split()) if turns else ""
-            if not heard or heard == meant.strip() or heard not in last:
+            if conversation.answered != message_id or not heard or heard == meant.strip() or heard not in last:
                 return None
             amended = StoredTurn("learner", last.replace(heard, meant.strip(), 1))
             return await self._take_turn(learner, replace(conversation, turns=(*turns[:-1], amended)), listener)
 
     async def simplify(self, learner: Learner, text: str, listener: Listener | None = None) -> MarkedText:
         """Say one of the tutor's replies again more simply, and lower the learner's stretch."""
-        async with self._gate.request(learner.id):
+        async with self._sessions.request(learner.id):
             vocabulary = await self._words.vocabulary(learner)
             simpler = await self._queue.ask(SimplifyJob(text, vocabulary), listener)
             await self._store.profiles.set_stretch(learner.id, max(learner.stretch - 1, 0))
         return MarkedText.of(simpler.text, vocabulary)
 
     async def reset(self, learner: Learner) -> None:
-        async with self._gate.turn(learner.id):
+        async with self._sessions.turn(learner.id):
             await self._store.conversations.clear(learner.id, learner.chat_slot)
 
     async def _take_turn(self, learner: Learner, conversation: Conversation, listener: Listener | None) -> MarkedText:
@@ -102,9 +104,10 @@ class Chat:
             asked=_word_asked_about(conversation, vocabulary.lexicon),
         )
         reply = await self._queue.ask(job, listener)
+        is_stored = any(turn.speaker == "tutor" for turn in conversation.turns)
         turns = (*conversation.turns, StoredTurn("tutor", reply.text))
         conversation = replace(conversation, turns=turns, notes=reply.notes, free_words=tuple(reply.free_words))
-        await self._store.conversations.save(learner.id, conversation, learner.chat_slot)
+        await self._store.conversations.save(learner.id, conversation, learner.chat_slot, only_if_stored=is_stored)
         if conversation.turns[:-1]:
             await self._days.practised(learner)
         return await self._last_reply(learner, conversation)

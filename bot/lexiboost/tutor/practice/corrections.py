@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 
 from lexiboost.errors import TutorError
 from lexiboost.tutor.learners import Learner
-from lexiboost.tutor.session import Gate
+from lexiboost.tutor.session import Sessions
 from lexiboost_jobs.queue import JobQueue, Listener
 from lexiboost_jobs.text import MAX_TEXT_LENGTH, CheckJob
 
@@ -49,9 +49,9 @@ class Correction:
 
 
 class Corrections:
-    def __init__(self, queue: JobQueue, gate: Gate) -> None:
+    def __init__(self, queue: JobQueue, sessions: Sessions) -> None:
         self._queue = queue
-        self._gate = gate
+        self._sessions = sessions
 
     async def check(self, learner: Learner, text: str, listener: Listener | None = None) -> Correction:
         """Only the fixes that the model is sure of, so an unchanged text may still have faults."""
@@ -59,5 +59,5 @@ class Corrections:
             raise TutorError(f"That is too long. I can check up to {MAX_TEXT_LENGTH:,} letters at a time.")
         if not text.strip():
             raise TutorError("I see no words there.")
-        async with self._gate.request(learner.id):
+        async with self._sessions.request(learner.id):
             return Correction(text, (await self._queue.ask(CheckJob(text, learner.language), listener)).text)

@@ -22,7 +22,7 @@ class Days:
         return (await self.now(learner)).date()
 
     async def practised(self, learner: Learner) -> None:
-        """Count today. Call it in the learner's turn at the gate."""
+        """Count today. Call it in the learner's turn."""
         await self._habits.add_day(learner.id, await self.today(learner))
 
     async def streak(self, learner: Learner) -> int:

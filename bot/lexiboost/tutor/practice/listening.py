@@ -4,7 +4,7 @@ import regex
 
 from lexiboost.errors import TutorError
 from lexiboost.tutor.learners import Learner
-from lexiboost.tutor.session import Gate
+from lexiboost.tutor.session import Sessions
 from lexiboost_jobs.queue import JobQueue, Listener
 from lexiboost_jobs.tts import Audio, SpeakJob, spoken_length
 
@@ -16,9 +16,9 @@ SILENT = regex.compile(
 
 
 class Listening:
-    def __init__(self, queue: JobQueue, gate: Gate, voices: tuple[str, ...]) -> None:
+    def __init__(self, queue: JobQueue, sessions: Sessions, voices: tuple[str, ...]) -> None:
         self._queue = queue
-        self._gate = gate
+        self._sessions = sessions
         self._voices = {voice.partition("_")[0]: voice for voice in voices}
 
     def has_voice(self, language: str) -> bool:
@@ -32,5 +32,5 @@ class Listening:
             raise TutorError("That is too long. I can read a few sentences at a time.")
         if not any(map(str.isalnum, spoken)):
             raise TutorError("I see no words there.")
-        async with self._gate.request(learner.id, "speech"):
+        async with self._sessions.request(learner.id):
             return await self._queue.ask(SpeakJob(spoken, self._voices[learner.language], slow), listener)

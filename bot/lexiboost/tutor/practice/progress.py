@@ -10,7 +10,7 @@ from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.practice.days import Days
 from lexiboost.tutor.practice.schedule import Due, Schedule
 from lexiboost.tutor.practice.wording import counted
-from lexiboost.tutor.session import Gate
+from lexiboost.tutor.session import Sessions
 from lexiboost.tutor.vocabulary.words import Words
 from lexiboost_lexicon import LEVELS, Vocabulary
 from lexiboost_storage import Store
@@ -55,15 +55,15 @@ class ProgressReport:
 
 
 class ProgressReports:
-    def __init__(self, store: Store, gate: Gate, words: Words, days: Days, schedule: Schedule) -> None:
+    def __init__(self, store: Store, sessions: Sessions, words: Words, days: Days, schedule: Schedule) -> None:
         self._store = store
-        self._gate = gate
+        self._sessions = sessions
         self._words = words
         self._days = days
         self._schedule = schedule
 
     async def report(self, learner: Learner) -> ProgressReport:
-        self._gate.count(learner.id)
+        self._sessions.count(learner.id)
         vocabulary = await self._words.vocabulary(learner)
         since = await self._store.words.since(learner.id, learner.language, "known")
         history, bands = await asyncio.to_thread(_count, vocabulary, since, await self._days.now(learner))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from lexiboost.errors import TutorError
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.marked import MarkedText
-from lexiboost.tutor.session import Gate
+from lexiboost.tutor.session import Sessions
 from lexiboost.tutor.vocabulary.words import Words
 from lexiboost_lexicon import Vocabulary
 from lexiboost_lexicon.marking import is_free
@@ -57,14 +57,14 @@ class Readability:
 
 
 class Reading:
-    def __init__(self, gate: Gate, words: Words) -> None:
-        self._gate = gate
+    def __init__(self, sessions: Sessions, words: Words) -> None:
+        self._sessions = sessions
         self._words = words
 
     async def measure(self, learner: Learner, text: str) -> Readability:
         if len(text) > MAX_READING_LENGTH:
             raise TutorError(f"That is too long. I can take up to {MAX_READING_LENGTH:,} letters.")
-        self._gate.count(learner.id)
+        self._sessions.count(learner.id)
         return await asyncio.to_thread(_measure, text, await self._words.vocabulary(learner))
 
 

@@ -12,7 +12,7 @@ from lexiboost.tutor.practice.clock import date_at, moment_of, next_midnight, re
 from lexiboost.tutor.practice.days import Days
 from lexiboost.tutor.practice.schedule import Schedule
 from lexiboost.tutor.practice.wording import counted
-from lexiboost.tutor.session import TERMINAL_LEARNER, Gate
+from lexiboost.tutor.session import TERMINAL_LEARNER, Sessions
 from lexiboost_storage import Store
 from lexiboost_storage.habits import Habit
 
@@ -38,9 +38,9 @@ class Reminder:
 
 
 class Reminders:
-    def __init__(self, store: Store, gate: Gate, learners: Learners, days: Days, schedule: Schedule) -> None:
+    def __init__(self, store: Store, sessions: Sessions, learners: Learners, days: Days, schedule: Schedule) -> None:
         self._store = store
-        self._gate = gate
+        self._sessions = sessions
         self._learners = learners
         self._days = days
         self._schedule = schedule
@@ -59,7 +59,7 @@ class Reminders:
                 raise TutorError("Please tell me your time zone too: a big city, like Berlin or New York, or UTC+2.")
             return planned(replace(habit, remind_at=remind_at, zone=named or habit.zone), self._days.clock())
 
-        async with self._gate.turn(learner.id):
+        async with self._sessions.turn(learner.id):
             _, habit = await self._store.habits.change(learner.id, revise)
         return _reminder_time(habit)
 

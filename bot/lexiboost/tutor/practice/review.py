@@ -14,7 +14,7 @@ from lexiboost.tutor.practice.days import Days
 from lexiboost.tutor.practice.hints import BLANK, hint_for
 from lexiboost.tutor.practice.schedule import WINDOW, Schedule
 from lexiboost.tutor.practice.wording import in_days
-from lexiboost.tutor.session import Gate
+from lexiboost.tutor.session import Sessions
 from lexiboost_jobs.queue import JobQueue, Listener
 from lexiboost_lexicon import Mark, lexicon_for
 from lexiboost_storage import Store
@@ -83,11 +83,11 @@ class Outcome:
 
 class Review:
     def __init__(
-        self, store: Store, queue: JobQueue, gate: Gate, days: Days, schedule: Schedule, writer: CardWriter
+        self, store: Store, queue: JobQueue, sessions: Sessions, days: Days, schedule: Schedule, writer: CardWriter
     ) -> None:
         self._store = store
         self._queue = queue
-        self._gate = gate
+        self._sessions = sessions
         self._days = days
         self._schedule = schedule
         self._writer = writer
@@ -100,7 +100,7 @@ class Review:
             words, _ = await deck.due_by(today, 1)
             if not words:
                 return None
-            async with self._gate.request(learner.id):
+            async with self._sessions.request(learner.id):
                 ask = partial(self._queue.ask, listener=listener)
                 if not await deck.card(words[0]) and not await self._writer.write(learner, words[0], ask):
                     await deck.postpone(words[0], today + 1)
@@ -134,7 +134,7 @@ class Review:
 
     async def answer(self, learner: Learner, card_id: str, typed: str) -> Outcome:
         """Judge an answer, once. An empty one means "I do not know"."""
-        async with self._gate.turn(learner.id):
+        async with self._sessions.turn(learner.id):
             card = await self._find(learner, card_id)
             verdict = judge(typed, card, lexicon_for(learner.language))
             struggled = verdict == "typo" or card.helped

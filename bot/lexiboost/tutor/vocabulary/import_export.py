@@ -8,7 +8,8 @@ from typing import Literal
 
 from lexiboost.errors import TutorError
 from lexiboost.tutor.learners import Learner
-from lexiboost.tutor.session import Gate
+from lexiboost.tutor.session import Sessions
+from lexiboost.tutor.uploads import Upload, Uploads, size_of
 from lexiboost.tutor.vocabulary.files import (
     Exported,
     ParsedFile,
@@ -69,19 +70,21 @@ class ExportedFile:
 
 
 class ImportExport:
-    def __init__(self, store: Store, gate: Gate) -> None:
+    def __init__(self, store: Store, sessions: Sessions, uploads: Uploads) -> None:
         self._store = store
-        self._gate = gate
+        self._sessions = sessions
+        self._uploads = uploads
         self._processes = asyncio.Semaphore(_FILES_AT_ONCE)
 
     async def import_file(
-        self, learner: Learner, data: bytes, status: Status | None = None, column: str | None = None
+        self, learner: Learner, file: bytes | Upload, status: Status | None = None, column: str | None = None
     ) -> ImportReport:
         """All or nothing. `status` is for words of which the file does not say, and is "known" unless given."""
-        check_file_size(len(data))
-        async with self._gate.request(learner.id):
-            async with self._processes:
+        check_file_size(size_of(file))
+        async with self._sessions.request(learner.id):
+            async with self._uploads.fetch(file) as data, self._processes:
                 reading = await run_in_subprocess(read_vocabulary, data, learner.language, status, column)
+            del data  # Its room has gone to the next file.
             for _ in range(_ATTEMPTS):
                 snapshot = await self._store.words.snapshot(learner.id, learner.language)
                 report, before = await asyncio.to_thread(_merge, reading, snapshot.records, learner.language)
@@ -95,7 +98,7 @@ class ImportExport:
 
     async def undo(self, learner: Learner, import_id: str | None = None) -> int:
         """Take back the last import, and return the number of words. What the learner has changed since then stays."""
-        async with self._gate.request(learner.id):
+        async with self._sessions.request(learner.id):
             for _ in range(_ATTEMPTS):
                 snapshot = await self._store.words.snapshot(learner.id, learner.language)
                 last = await self._store.words.last_import(learner.id, learner.language)
@@ -111,7 +114,7 @@ class ImportExport:
     async def export(self, learner: Learner, kind: ExportFormat = "csv", status: Status | None = None) -> ExportedFile:
         """The words of one status. By default a CSV file has all, and a deck has those being learnt."""
         statuses: tuple[Status, ...] = (status,) if status else STATUSES if kind == "csv" else ("learning",)
-        async with self._gate.request(learner.id):
+        async with self._sessions.request(learner.id):
             lists = await self._store.words.all(learner.id, learner.language)
             words = [word for listed in statuses for word in await self._with_examples(learner, lists[listed], listed)]
             if not words:

@@ -30,7 +30,7 @@ TYPED = Source()
 
 
 class UsageTracker:
-    """Call these inside the learner's turn at the gate. Neither changes what the learner has set themselves."""
+    """Call these inside the learner's turn. Neither changes what the learner has set themselves."""
 
     def __init__(self, store: Store, words: Words) -> None:
         self._store = store

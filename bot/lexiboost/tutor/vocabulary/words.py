@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from cachetools import LRUCache
+from cachetools import TTLCache
 
 from lexiboost.errors import TutorError
 from lexiboost.tutor.learners import MAX_TOP, Learner
@@ -18,6 +18,8 @@ from lexiboost_storage.words import STATUSES, Status
 MAX_WORDS = 200_000
 MAX_TYPED_WORDS = 200
 CACHED_WORDS = 1_000_000
+CACHE_SECONDS = 3600
+"""The words of a learner who has been erased must leave this process's memory too."""
 PAGE_SIZE = 25
 """As many as a Discord menu holds."""
 
@@ -50,7 +52,9 @@ class Words:
     def __init__(self, store: Store) -> None:
         self._words = store.words
         self._uses = store.uses
-        self._cache: LRUCache[tuple[str, str], tuple[str, Vocabulary]] = LRUCache(CACHED_WORDS, getsizeof=_size)
+        self._cache: TTLCache[tuple[str, str], tuple[str, Vocabulary]] = TTLCache(
+            CACHED_WORDS, CACHE_SECONDS, getsizeof=_size
+        )
 
     async def vocabulary(self, learner: Learner) -> Vocabulary:
         if learner.borrowed_vocabulary:
@@ -90,6 +94,9 @@ class Words:
         await self._words.put(learner.id, learner.language, covered, "unknown")
         await self._words.put(learner.id, learner.language, entries - covered, None)
         return Change(words, {entry: better for entry, better in change.skipped.items() if entry not in odd})
+
+    async def counts(self, learner: Learner) -> dict[Status, int]:
+        return await self._words.counts(learner.id, learner.language)
 
     async def page(self, learner: Learner, status: Status, number: int = 0) -> Page:
         counts = await self._words.counts(learner.id, learner.language)

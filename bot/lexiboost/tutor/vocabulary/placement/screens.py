@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from lexiboost.errors import TutorError
 from lexiboost.tutor.learners import Learner, Learners
-from lexiboost.tutor.session import Gate
+from lexiboost.tutor.session import Sessions
 from lexiboost.tutor.vocabulary.placement.estimate import Estimate
 from lexiboost.tutor.vocabulary.placement.made_up import made_up_words
 from lexiboost_lexicon import LEVELS, Lexicon, lexicon_for
@@ -48,12 +48,12 @@ class Placed:
 
 
 class Placement:
-    def __init__(self, learners: Learners, gate: Gate) -> None:
+    def __init__(self, learners: Learners, sessions: Sessions) -> None:
         self._learners = learners
-        self._gate = gate
+        self._sessions = sessions
 
     async def start(self, learner: Learner) -> WordScreen:
-        self._gate.count(learner.id)
+        self._sessions.count(learner.id)
         return await self.screen(learner, f"{learner.language}.{secrets.token_hex(3)}")
 
     async def screen(self, learner: Learner, state: str) -> WordScreen:
@@ -65,7 +65,7 @@ class Placement:
         test = await asyncio.to_thread(_resume, state, learner.language, ticked)
         if not test.is_over:
             return test.screen()
-        async with self._gate.turn(learner.id):
+        async with self._sessions.turn(learner.id):
             placed = await self._learners.set_level(learner, test.size)
         return Placed(placed, test.word_to_learn(), test.guessed)
 
