@@ -14,7 +14,7 @@ from pydantic import BaseModel
 from redis.asyncio import Redis
 from redis.asyncio.client import Pipeline
 
-from lexiboost_storage.erasure import rewrite_files
+from lexiboost_storage.erasure import is_bookkeeping, rewrite_files
 from lexiboost_storage.keys import FORMAT_VERSION, key
 
 
@@ -71,7 +71,8 @@ class Backup:
         return count
 
     async def _keys(self) -> list[str]:
-        return sorted({name async for name in self._redis.scan_iter(f"{key()}:*", count=5000)})
+        names = self._redis.scan_iter(f"{key()}:*", count=5000)
+        return sorted({name async for name in names if not is_bookkeeping(name)})
 
 
 async def read_records(redis: Redis, names: Sequence[str]) -> list[KeyRecord]:

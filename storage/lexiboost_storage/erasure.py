@@ -55,6 +55,11 @@ class Erasures:
                 self._next_rewrite = time.monotonic() + REWRITE_PAUSE_SECONDS
 
 
+def is_bookkeeping(name: str) -> bool:
+    """Whether a key only tracks erasures, and holds nobody's data."""
+    return name.startswith(key("erasure", ""))
+
+
 def want_rewrite(changes: Pipeline) -> None:
     """Note that the files must be rewritten, in the same step as the deletion that calls for it."""
     changes.sadd(UNWRITTEN, secrets.token_hex(8))
