@@ -1,5 +1,6 @@
 import re
 import time
+from itertools import pairwise
 
 import pytest
 
@@ -114,6 +115,27 @@ async def test_one_reminder_a_day_across_a_restart_until_it_is_stopped(env, mia,
     [reminder] = await reminders_after(1.1)
     await mia.user.click(reminder, label="Stop these messages")
     assert not await reminders_after(2)
+
+
+@pytest.mark.parametrize(("status", "code"), [(400, 40003), (503, 0)])
+async def test_reminders_are_paced_and_one_that_discord_turns_down_comes_again(env, tutor, status, code):
+    def received():
+        histories = (user.dm_channel.history() for user in users)
+        return [sum("Time to practise" in message.content for message in history) for history in histories]
+
+    users, now = [env.create_user(f"user{number}") for number in range(4)], 100.5 * DAY
+    tutor.days.clock = lambda: now
+    for user in users:
+        await user.slash("remind", time="9:00", place="UTC")
+    env.inject_error("POST", "/channels/*/messages", status=status, code=code)
+    now += DAY
+    counts = []
+    for _ in range(4 * LOOK_SECONDS):
+        now += 1
+        await env.advance_time(1)
+        counts.append(sum(received()))
+    assert received() == [1, 1, 1, 1]
+    assert max(after - before for before, after in pairwise([0, *counts])) <= 2
 
 
 async def test_closed_dms_end_the_reminders(env, mia, tutor):

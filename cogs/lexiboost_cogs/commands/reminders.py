@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from http import HTTPStatus
 
 import discord
 from discord import ButtonStyle, app_commands
@@ -15,11 +16,15 @@ from lexiboost_cogs.replies.access import NotAllowed
 from lexiboost_cogs.replies.channel_reply import DMS_CLOSED, ChannelReply, open_private_reply
 from lexiboost_cogs.replies.cog import Choices, Route, TutorCog, choices, served
 from lexiboost_cogs.replies.dispatcher import Request
+from lexiboost_cogs.replies.reply import UNDELIVERED
 from lexiboost_cogs.views.controls import Action, Control, button
 from lexiboost_cogs.views.markup import escape, note
 from lexiboost_cogs.views.screen import Screen
 
 LOOK_SECONDS = 30
+PACE_SECONDS = 1
+"""Discord throttles a bot that opens many DMs quickly, and many learners choose the same hour."""
+OPENING_DMS_TOO_FAST = 40003
 
 log = logging.getLogger(__name__)
 
@@ -76,12 +81,16 @@ class RemindersCog(TutorCog, name="Lexiboost reminders"):
     async def _send_due(self) -> None:
         try:
             async for reminder in self.tutor.reminders.take_all():
-                await self._send(reminder)
+                if not await self._send(reminder):
+                    await self.tutor.reminders.put_back(reminder)
+                    return  # The others would fare no better now.
+                await asyncio.sleep(PACE_SECONDS)
         except Exception as error:
             # The loop would end for good on an error.
             explain_error(error)
 
-    async def _send(self, reminder: Reminder) -> None:
+    async def _send(self, reminder: Reminder) -> bool:
+        """False if it is worth trying again."""
         learner = reminder.learner
         label, action = ("Review", Action.REVIEW) if reminder.due else ("Talk with me", Action.CHAT)
         buttons = [button(label, action, learner, style=ButtonStyle.primary), _stop_button(learner)]
@@ -90,11 +99,16 @@ class RemindersCog(TutorCog, name="Lexiboost reminders"):
             await self.dispatcher.access.check(user, None)
             await ChannelReply(user).show(Screen(reminder.text, [buttons]))
         except NotAllowed:
-            return
+            pass
         except discord.HTTPException as error:
             log.warning("A reminder could not be delivered: %s", error.code)
             if error.code in DMS_CLOSED:
                 await self.tutor.reminders.stop(learner)
+            is_passing = error.code == OPENING_DMS_TOO_FAST or error.status == HTTPStatus.TOO_MANY_REQUESTS
+            return not is_passing and not isinstance(error, discord.DiscordServerError)
+        except UNDELIVERED:
+            return False
+        return True
 
 
 def _stop_button(learner: Learner) -> Control:

@@ -16,6 +16,9 @@ from lexiboost.tutor.session import TERMINAL_LEARNER, Sessions
 from lexiboost_storage import Store
 from lexiboost_storage.habits import Habit
 
+RETRY_SECONDS = 60
+"""Discord does not say how long it throttles new DMs, and a reminder that is a minute late does no harm."""
+
 
 @dataclass(frozen=True, slots=True)
 class ReminderTime:
@@ -79,6 +82,14 @@ class Reminders:
         reminder = Reminder(learner, (await self._schedule.due(learner)).today, await self._days.streak(learner))
         old, new = await self._store.habits.change(learner.id, lambda habit: taken(habit, self._days.clock()))
         return reminder if new.last_reminder != old.last_reminder else None
+
+    async def put_back(self, reminder: Reminder) -> None:
+        """Have a reminder that could not be sent come again shortly, unless the learner has stopped them."""
+        again = self._days.clock() + RETRY_SECONDS
+        await self._store.habits.change(
+            reminder.learner.id,
+            lambda habit: replace(habit, last_reminder=0.0, next_reminder=again) if habit.remind_at else habit,
+        )
 
 
 def taken(habit: Habit, now: float) -> Habit:
