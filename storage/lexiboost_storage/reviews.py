@@ -6,7 +6,7 @@ can bring back a learner who has been forgotten meanwhile.
 
 import json
 from collections.abc import Awaitable, Callable, Collection, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import cast
 
 from redis.asyncio import Redis
@@ -32,6 +32,8 @@ class StoredCard:
     unknown: int
     """How many other words of the sentence the learner did not know when it was written."""
     helped: bool = False
+    new_words: list[list[int]] = field(default_factory=list)
+    """The start and end of each use of those words."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +76,9 @@ class Deck:
         reads.zcount(self._due, "-inf", end)
         words, count = await reads.execute()
         return words, count
+
+    async def first_due(self, limit: int) -> list[str]:
+        return cast(list[str], await self._redis.zrange(self._due, 0, limit - 1))
 
     async def size_and_first_day(self) -> tuple[int, int | None]:
         reads = self._redis.pipeline()

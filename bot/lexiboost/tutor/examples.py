@@ -6,6 +6,7 @@ from functools import partial
 from lexiboost.errors import TutorError
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.marked import MarkedText
+from lexiboost.tutor.practice.schedule import Schedule
 from lexiboost.tutor.sentences import DEFAULT_OPTIONS, ExampleOptions, SentenceSource
 from lexiboost.tutor.session import Sessions
 from lexiboost.tutor.vocabulary.entries import read_entry
@@ -36,11 +37,19 @@ class Explanation:
 
 
 class Examples:
-    def __init__(self, store: Store, queue: JobQueue, sessions: Sessions, words: Words, source: SentenceSource) -> None:
+    def __init__(
+        self,
+        store: Store,
+        queue: JobQueue,
+        sessions: Sessions,
+        words: Words,
+        schedule: Schedule,
+        source: SentenceSource,
+    ) -> None:
         self._store = store
         self._queue = queue
         self._sessions = sessions
-        self._words = words
+        self._schedule = schedule
         self._usage = UsageTracker(store, words)
         self._source = source
 
@@ -58,7 +67,7 @@ class Examples:
         if len(options.sense) > MAX_SENSE_LENGTH:
             raise TutorError("That meaning is too long. One or two words are enough.")
         async with self._sessions.request(learner.id):
-            vocabulary = await self._words.vocabulary(learner)
+            vocabulary = await self._schedule.vocabulary_in_play(learner)
             seen = await self._store.seen.get(learner.id, learner.language, word)
             banked = next(await self._source.banked(word, vocabulary, seen, options), None)
             ask = partial(self._queue.ask, listener=listener)
@@ -74,7 +83,7 @@ class Examples:
         """What the word means in `context`, in the learner's words."""
         word = await read_target(typed, learner.language)
         async with self._sessions.request(learner.id):
-            vocabulary = await self._words.vocabulary(learner)
+            vocabulary = await self._schedule.vocabulary_in_play(learner)
             meaning = await self._queue.ask(ExplainJob(word, context[:MAX_CONTEXT_LENGTH], vocabulary), listener)
             await self._usage.asked(learner, word)
         return Explanation(word, MarkedText.of(meaning.text, vocabulary, word), meaning.definition)

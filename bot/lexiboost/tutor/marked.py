@@ -20,6 +20,11 @@ class MarkedText:
         """Each word that is neither known nor being learnt, once."""
         return list(dict.fromkeys(mark.word for mark in self.marks if mark.kind == "unknown"))
 
+    def part(self, start: int, end: int) -> "MarkedText":
+        inside = (mark for mark in self.marks if start <= mark.start and mark.end <= end)
+        moved = (Mark(mark.start - start, mark.end - start, mark.word, mark.kind) for mark in inside)
+        return MarkedText(self.text[start:end], tuple(moved))
+
     def pieces(self) -> Iterator[tuple[str, Mark | None]]:
         """The whole text in order, each piece with its mark if it has one."""
         position = 0

@@ -45,7 +45,7 @@ def reply_screen(
 def transcript_screens(learner: Learner, transcript: Transcript, role: str) -> list[Screen]:
     """Each page can be edited by itself."""
     text = styled(transcript.text, ((start, end, UNDERLINE) for start, end in transcript.doubtful))
-    pages = paginate(text, TRANSCRIPT_PAGE)
+    pages = paginate(text.strip(), TRANSCRIPT_PAGE)
     screens = []
     for number, page in enumerate(pages, 1):
         place = f" ({number} of {len(pages)})" if len(pages) > 1 else ""

@@ -56,7 +56,7 @@ def styled(text: str, spans: Iterable[tuple[int, int, Style]]) -> str:
         line += escape(text[position:start]) or (GAP if line else "")
         line += f"{style}{escape(text[start:end])}{style}"
         position = end
-    return (line + escape(text[position:])).strip()
+    return line + escape(text[position:])
 
 
 def marked(text: MarkedText) -> str:

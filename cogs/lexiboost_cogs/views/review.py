@@ -6,12 +6,12 @@ from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.practice.review import Card, Outcome
 from lexiboost.tutor.practice.wording import counted
 from lexiboost_cogs.views.controls import Action, button
-from lexiboost_cogs.views.markup import escape, marked, note
+from lexiboost_cogs.views.markup import marked, note
 from lexiboost_cogs.views.screen import Screen
 
 
 def card_screen(learner: Learner, card: Card) -> Screen:
-    sentence = f"{escape(card.before)}` {card.spaced_hint} `{escape(card.after)}"
+    sentence = f"{marked(card.before)}` {card.spaced_hint} `{marked(card.after)}"
     answers = [
         button("Answer", Action.ANSWER, learner, card.id, style=ButtonStyle.primary),
         button("One more letter", Action.HINT, learner, card.id, disabled=not card.has_more_hints),

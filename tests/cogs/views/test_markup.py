@@ -20,7 +20,7 @@ def test_a_message_gives_back_its_text_and_its_marked_words(parts, end):
     for before, word, style in parts:
         spans.append((len(text + before), len(text + before + word), style))
         text += before + word
-    content = markup.styled(text + end, spans)
+    content = markup.styled(text + end, spans).strip()
 
     assert "\n" not in content
     shown = Shown(content)

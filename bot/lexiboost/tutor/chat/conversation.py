@@ -30,7 +30,6 @@ class Chat:
         self._store = store
         self._queue = queue
         self._sessions = sessions
-        self._words = words
         self._usage = UsageTracker(store, words)
         self._days = days
         self._schedule = schedule
@@ -81,7 +80,7 @@ class Chat:
     async def simplify(self, learner: Learner, text: str, listener: Listener | None = None) -> MarkedText:
         """Say one of the tutor's replies again more simply, and lower the learner's stretch."""
         async with self._sessions.request(learner.id):
-            vocabulary = await self._words.vocabulary(learner)
+            vocabulary = await self._schedule.vocabulary_in_play(learner)
             simpler = await self._queue.ask(SimplifyJob(text, vocabulary), listener)
             await self._store.profiles.set_stretch(learner.id, max(learner.stretch - 1, 0))
         return MarkedText.of(simpler.text, vocabulary)
@@ -91,7 +90,7 @@ class Chat:
             await self._store.conversations.clear(learner.id, learner.chat_slot)
 
     async def _take_turn(self, learner: Learner, conversation: Conversation, listener: Listener | None) -> MarkedText:
-        vocabulary = await self._words.vocabulary(learner)
+        vocabulary = await self._schedule.vocabulary_in_play(learner)
         job = ReplyJob(
             conversation=conversation.id,
             turns=tuple(Turn(turn.speaker, turn.text) for turn in conversation.turns),
@@ -113,7 +112,7 @@ class Chat:
         return await self._last_reply(learner, conversation)
 
     async def _last_reply(self, learner: Learner, conversation: Conversation) -> MarkedText:
-        vocabulary = await self._words.vocabulary(learner)
+        vocabulary = await self._schedule.vocabulary_in_play(learner)
         return MarkedText.of(conversation.turns[-1].text, vocabulary.with_words(conversation.free_words))
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+from dataclasses import replace
 
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.marked import MarkedText
@@ -14,6 +15,7 @@ from lexiboost_storage import Store
 from lexiboost_storage.reviews import StoredCard
 
 TRIES = 2
+"""The learner may be waiting, and a card with a new word in it is still of use."""
 
 
 class CardWriter:
@@ -24,16 +26,20 @@ class CardWriter:
 
     async def write(self, learner: Learner, word: str, ask: Ask) -> bool:
         """Store a card for a scheduled word. False if no sentence could be had."""
-        vocabulary = await self._words.vocabulary(learner)
+        whole = await self._words.vocabulary(learner)
+        vocabulary = card_vocabulary(whole)
         seen = await self._store.seen.get(learner.id, learner.language, word)
         banked = filter(_has_one_gap, await self._source.banked(word, vocabulary, seen))
         sentence = next(banked, None) or await self._new(word, vocabulary, seen, ask)
         if not sentence:
             return False
         [gap] = (mark for mark in sentence.marks if mark.kind == "target")
-        letters, shown = await asyncio.to_thread(plan_hint, gap.word, word, vocabulary)
+        letters, shown = await asyncio.to_thread(plan_hint, gap.word, word, whole)
         card_id, unknown = secrets.token_hex(8), len(sentence.unknown)
-        card = StoredCard(card_id, word, sentence.text, gap.start, gap.end, letters, shown, unknown)
+        new_words = [[mark.start, mark.end] for mark in sentence.marks if mark.kind == "unknown"]
+        card = StoredCard(
+            card_id, word, sentence.text, gap.start, gap.end, letters, shown, unknown, new_words=new_words
+        )
         await self._store.reviews.deck(learner.id, learner.language).add_card(card)
         return True
 
@@ -50,6 +56,11 @@ class CardWriter:
                 break
         usable = [sentence for sentence in tried if _has_one_gap(sentence) and sentence.text not in seen]
         return min(usable, key=lambda sentence: len(sentence.unknown), default=None)
+
+
+def card_vocabulary(vocabulary: Vocabulary) -> Vocabulary:
+    """A card tests one word, so the others that are being learnt count as new."""
+    return replace(vocabulary, learning=frozenset())
 
 
 def _has_one_gap(sentence: MarkedText) -> bool:

@@ -37,10 +37,10 @@ class CardGone(TutorError):
 @dataclass(frozen=True, slots=True)
 class Card:
     id: str
-    before: str
+    before: MarkedText
     hint: str
     """The answer with a blank for each hidden letter: um______."""
-    after: str
+    after: MarkedText
     left: int
     """Words still due today, this one among them."""
 
@@ -147,8 +147,9 @@ class Review:
             if became_known:
                 await self._store.words.put(learner.id, learner.language, [card.word], "known")
         answer = card.sentence[card.start : card.end]
-        sentence = MarkedText(card.sentence, (Mark(card.start, card.end, answer, "target"),))
-        return Outcome(verdict, card.word, answer, sentence, next_in_days, became_known, await self._left(learner))
+        return Outcome(
+            verdict, card.word, answer, _sentence(card), next_in_days, became_known, await self._left(learner)
+        )
 
     async def _find(self, learner: Learner, card_id: str) -> StoredCard:
         for card in await self._store.reviews.deck(learner.id, learner.language).cards():
@@ -168,4 +169,11 @@ class Review:
 
 def _shown(card: StoredCard, left: int) -> Card:
     hint = hint_for(card.sentence[card.start : card.end], card.letters[: card.shown])
-    return Card(card.id, card.sentence[: card.start], hint, card.sentence[card.end :], left)
+    sentence = _sentence(card)
+    return Card(card.id, sentence.part(0, card.start), hint, sentence.part(card.end, len(card.sentence)), left)
+
+
+def _sentence(card: StoredCard) -> MarkedText:
+    marks = [Mark(start, end, card.sentence[start:end], "unknown") for start, end in card.new_words]
+    marks.append(Mark(card.start, card.end, card.sentence[card.start : card.end], "target"))
+    return MarkedText(card.sentence, tuple(sorted(marks, key=lambda mark: mark.start)))

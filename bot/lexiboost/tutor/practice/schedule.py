@@ -3,7 +3,7 @@
 import asyncio
 import random
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time
 from itertools import islice
 
@@ -11,10 +11,11 @@ import fsrs
 
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.marked import MarkedText
+from lexiboost.tutor.practice.cards import card_vocabulary
 from lexiboost.tutor.practice.days import Days
 from lexiboost.tutor.practice.wording import counted, in_days
 from lexiboost.tutor.vocabulary.words import Words
-from lexiboost_lexicon import Lexicon
+from lexiboost_lexicon import Lexicon, Vocabulary
 from lexiboost_storage import Store
 from lexiboost_storage.reviews import Plan, StoredCard
 
@@ -23,6 +24,8 @@ KNOWN_AT_DAYS = 30
 """A word is known once FSRS expects it to be remembered for this long."""
 WINDOW = 40
 """How many of the first due words are looked at, so that no step costs more with a longer list."""
+WORDS_IN_PLAY = 10
+"""How many words being learnt a text may use freely. A learner cannot have more in mind at one time."""
 
 # Whole days only. A miss is put back among today's words by `record`.
 FSRS = fsrs.Scheduler(learning_steps=(), relearning_steps=())
@@ -58,13 +61,25 @@ class Schedule:
         starts = [*([max(first_day - today, 0)] if first_day else []), *([1] if waiting else [])]
         return Due(now, min(starts, default=None))
 
-    async def for_conversation(self, learner: Learner, count: int) -> tuple[str, ...]:
-        """Some of the words that are due."""
+    async def vocabulary_in_play(self, learner: Learner) -> Vocabulary:
+        """The vocabulary to write with. Of a long list to learn, all but the words due first count as new."""
+        vocabulary = await self._words.vocabulary(learner)
+        if len(vocabulary.learning) <= WORDS_IN_PLAY:
+            return vocabulary
         if learner.borrowed_vocabulary:
-            words = list(learner.borrowed_vocabulary.learning)
+            first = sorted(vocabulary.learning)[:WORDS_IN_PLAY]
         else:
+            await self.fit(learner)
+            first = await self._store.reviews.deck(learner.id, learner.language).first_due(WORDS_IN_PLAY)
+        return replace(vocabulary, learning=vocabulary.learning.intersection(first))
+
+    async def for_conversation(self, learner: Learner, count: int) -> tuple[str, ...]:
+        """Some of the words in play that are due."""
+        words = list((await self.vocabulary_in_play(learner)).learning)
+        if not learner.borrowed_vocabulary:
             today = await self.fit(learner)
-            words, _ = await self._store.reviews.deck(learner.id, learner.language).due_by(today, WINDOW)
+            due, _ = await self._store.reviews.deck(learner.id, learner.language).due_by(today, WORDS_IN_PLAY)
+            words = [word for word in due if word in words]
         return tuple(random.sample(words, min(len(words), count)))
 
     async def fit(self, learner: Learner) -> int:
@@ -83,7 +98,7 @@ class Schedule:
             since = await self._store.words.since(learner.id, learner.language, "learning")
             new = await asyncio.to_thread(_first_to_learn, vocabulary.learning - kept, since, vocabulary.lexicon, room)
         for card in await deck.cards():
-            if len(MarkedText.of(card.sentence, vocabulary, card.word).unknown) > card.unknown:
+            if len(MarkedText.of(card.sentence, card_vocabulary(vocabulary), card.word).unknown) > card.unknown:
                 await deck.drop_card(card)
         await deck.refit(revision, stamp, today, new, scheduled - kept)
         return today

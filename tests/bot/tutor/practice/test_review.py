@@ -5,7 +5,7 @@ import pytest
 from lexiboost.hosting.host import host_tutor
 from lexiboost.hosting.runtime import open_tutor
 from lexiboost.tutor.practice.review import CardGone
-from lexiboost.tutor.practice.schedule import NEW_WORDS_A_DAY
+from lexiboost.tutor.practice.schedule import NEW_WORDS_A_DAY, WORDS_IN_PLAY
 from lexiboost_jobs.queue import NoWorker
 from lexiboost_jobs.text import ReplyJob, Sentence
 from lexiboost_lexicon import lexicon_for
@@ -104,7 +104,7 @@ async def test_a_card_is_dropped_when_its_words_are_no_longer_known(alone, ana, 
 async def test_a_card_is_dropped_when_its_sentence_is_banned(alone, ana, learn):
     await learn("ladder")
     card = await alone.review.next(ana)
-    await alone.store.bank.settle("en", f"{card.before}ladder{card.after}", ban=True)
+    await alone.store.bank.settle("en", f"{card.before.text}ladder{card.after.text}", ban=True)
     assert (await alone.review.next(ana)).before != card.before
 
 
@@ -158,3 +158,33 @@ async def test_only_due_words_go_into_conversation_and_talk_counts_as_practice(
     talker = await tutor.learners.get(2)
     await tutor.chat.reply(talker, "Hello.")
     assert await tutor.days.streak(talker) == 1
+
+
+async def test_of_a_long_list_to_learn_all_but_a_few_due_words_count_as_new(text_worker, tutor, learner, monkeypatch):
+    words = lexicon_for("en").ranked(3001, 5000)
+    await tutor.import_export.import_file(learner, "\n".join(words).encode(), "learning")
+    jobs, ask = [], tutor.queue.ask
+    monkeypatch.setattr(tutor.queue, "ask", lambda job, listener: jobs.append(job) or ask(job, listener))
+    await tutor.examples.write(learner, "door", asked=False)
+    await tutor.chat.reply(learner, "Hello.")
+    due, _ = await tutor.store.reviews.deck(learner.id, "en").due_by(await tutor.schedule.fit(learner), 100)
+    for job in jobs:
+        in_play = {word for word in words if job.vocabulary.listed(word) == "learning"}
+        assert len(in_play) == WORDS_IN_PLAY
+        assert in_play <= set(due)
+    assert set(jobs[-1].practise) <= jobs[-1].vocabulary.learning
+
+
+async def test_a_card_counts_and_marks_other_words_being_learnt_as_new(alone, ana):
+    async def ask(job):
+        assert not job.vocabulary.learning
+        return Sentence("The umbrella is on the ladder.")
+
+    await alone.words.add(ana, "ladder, umbrella", "learning")
+    while await alone.prefetcher.prefetch_one(ana, ask):
+        pass
+    card = await alone.review.prepared(ana)
+    [other] = card.before.unknown + card.after.unknown
+    outcome = await alone.review.answer(ana, card.id, "")
+    assert {other, outcome.word} == {"ladder", "umbrella"}
+    assert outcome.sentence.unknown == [other]
