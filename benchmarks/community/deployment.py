@@ -20,9 +20,8 @@ from lexiboost.settings import Settings
 from lexiboost.tutor import Tutor
 from lexiboost.tutor.error_messages import MESSAGES
 from lexiboost.tutor.session import TooFast
-from lexiboost_cogs.replies.reply import WAITING
 from lexiboost_cogs.views.conversation import HEARD
-from lexiboost_cogs.views.markup import escape
+from lexiboost_cogs.views.markup import STATUS, escape
 from lexiboost_jobs.queue import QueueFull
 from lexiboost_lexicon import lexicon_for
 from tests.bot.loopback_discord import TOKEN, LoopbackDiscord
@@ -115,7 +114,7 @@ class Deployment:
                     self._shown(str(reference["message_id"]), body["content"])
 
     def _shown(self, key: str, text: str) -> None:
-        if WAITING not in text and not text.startswith(HEARD):
+        if STATUS not in text and not text.startswith(HEARD):
             request = self.requests[key]
             request.answers.append(text)
             request.finished = request.finished or time.monotonic()

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
-from lexiboost.cli.terminal import AsJson, Level, Terminal, Top, WordsFile, in_terminal
+from lexiboost.cli.terminal import AsJson, Level, Terminal, Top, WordsFile, in_terminal, screen, write_file
 from lexiboost.errors import TutorError
 
 DIFF = {"same": ("{}", ""), "removed": ("[-{}-]", "red"), "added": ("{{+{}+}}", "bold green")}
@@ -44,7 +44,7 @@ def listen(
     async def command(terminal: Terminal) -> None:
         with terminal.attempt(str(output)):
             audio = await terminal.tutor.listening.speak(terminal.learner, text, slow)
-            output.write_bytes(audio.mp3)
+            write_file(output, audio.mp3)
             pretty = f"Saved {audio.seconds:.1f} seconds of speech in {output}."
             terminal.show(pretty, text=text, file=str(output), audio_seconds=round(audio.seconds, 2))
 
@@ -106,11 +106,12 @@ def progress(
         report = await terminal.tutor.progress.report(terminal.learner)
         if chart:
             with terminal.attempt(str(chart)):
-                chart.write_bytes(await terminal.tutor.progress.chart(report))
+                write_file(chart, await terminal.tutor.progress.chart(report))
         pretty = Text(f"{report.summary}\n")
+        full, empty = ("#", ".") if screen.options.ascii_only else ("█", "·")
         for band in report.bands:
             filled = BAR_WIDTH * band.known // max(band.size, 1)
-            pretty.append(f"\n{band.level} ").append("█" * filled, "green").append("·" * (BAR_WIDTH - filled), "dim")
+            pretty.append(f"\n{band.level} ").append(full * filled, "green").append(empty * (BAR_WIDTH - filled), "dim")
             pretty.append(f" {band.known:,} of {band.size:,}")
         terminal.show(
             pretty,

@@ -38,8 +38,6 @@ def end_with_parent() -> None:
 def load_service(settings: Settings, kind: Kind) -> Service:
     model = settings.text_model if kind == "text" else settings.speech_model
     log.info("Loading %s", model)
-    # Otherwise ONNX Runtime reports its use to Microsoft, here and in the programs that we start.
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     try:
         # Imported here, so that each worker pays only for its own libraries.
         if kind == "text":

@@ -8,6 +8,7 @@ from cachetools import TTLCache
 from discord.ext import commands
 
 from lexiboost.errors import TutorError
+from lexiboost.hosting.tasks import log_failure
 from lexiboost.tutor.values import Transcript, Unanswered
 from lexiboost.tutor.vocabulary.usage import TYPED, Source
 from lexiboost_cogs.replies.access import NotAllowed
@@ -37,6 +38,7 @@ class DirectMessagesCog(TutorCog, name="Lexiboost direct messages"):
         if 0 in (getattr(self.dispatcher.bot, "shard_ids", None) or [self.dispatcher.bot.shard_id or 0]):
             for task in await self.tutor.sessions.recover(self._resume):
                 self.dispatcher.watch(task)
+                task.add_done_callback(log_failure)
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:

@@ -105,7 +105,7 @@ class RemindersCog(TutorCog, name="Lexiboost reminders"):
             if error.code in DMS_CLOSED:
                 await self.tutor.reminders.stop(learner)
             is_passing = error.code == OPENING_DMS_TOO_FAST or error.status == HTTPStatus.TOO_MANY_REQUESTS
-            return not is_passing and not isinstance(error, discord.DiscordServerError)
+            return not is_passing and error.status < HTTPStatus.INTERNAL_SERVER_ERROR
         except UNDELIVERED:
             return False
         return True

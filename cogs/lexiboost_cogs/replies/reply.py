@@ -9,6 +9,7 @@ import aiohttp
 import discord
 
 from lexiboost.errors import TutorError
+from lexiboost.hosting.tasks import log_failure
 from lexiboost.tutor.error_messages import explain_error
 from lexiboost.tutor.values import InLine, Progress
 from lexiboost_cogs.views.markup import MESSAGE_LIMIT, STATUS, bar, escape, paginate
@@ -83,6 +84,7 @@ class Reply(ABC):
         self._next_draft = _draft(markup, status)
         if not self._drafting or self._drafting.done():
             self._drafting = asyncio.create_task(self._send_drafts(delay))
+            self._drafting.add_done_callback(log_failure)
 
     async def stop_drafting(self) -> None:
         # An edit in flight must land first, or it could overwrite what comes next.

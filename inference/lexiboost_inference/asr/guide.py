@@ -5,7 +5,6 @@ from functools import lru_cache
 from itertools import islice
 
 import numpy as np
-from numpy._core.multiarray import _set_madvise_hugepage  # type: ignore[attr-defined]
 
 from lexiboost_inference.asr.audio import Floats
 from lexiboost_inference.asr.tokenizer import WhisperTokenizer
@@ -22,8 +21,6 @@ INSTRUCTION = (
 
 class Guide:
     def __init__(self, model: str, instruction: str, tokenizer: WhisperTokenizer, device: Device) -> None:
-        # The engine's cache is sized for conversations. Huge pages would make all of it resident, used or not.
-        _set_madvise_hugepage(False)
         self._asked: set[tuple[int, ...]] = set()
         self._model = Batcher(load_engine(model, device))
         self.tokenizer = ChatTokenizer(model)
