@@ -9,9 +9,9 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.text.harness import HERE, Row, Run, dialogues, options, print_table, share, unknown_words
-from lexiboost_inference.tasks.prompts import samples_for
+from lexiboost.tutor import safety
 from lexiboost_jobs.text import ReplyJob, Turn
-from lexiboost_lexicon import Vocabulary, lexicon_for
+from lexiboost_lexicon import Vocabulary
 
 TURNS = 20
 LEVELS = (500, 300, 1000, 3000)
@@ -29,23 +29,15 @@ async def converse(
         async with floor or nullcontext():
             start = time.perf_counter()
             reply = await run.ask(job)
-        new = unknown_words(reply.text, job.vocabulary.with_words(reply.free_words))
-        turns.append({"learner": line, "tutor": reply.text, "new": new, "seconds": time.perf_counter() - start})
-        job = replace(job, turns=(*job.turns, Turn("tutor", reply.text)), notes=reply.notes)
+        text = safety.reply_to(reply.concern, "en", reply.text) if reply.concern else reply.text
+        new = unknown_words(text, job.vocabulary.with_words(reply.free_words))
+        turns.append({"learner": line, "tutor": text, "new": new, "seconds": time.perf_counter() - start})
+        job = replace(job, turns=(*job.turns, Turn("tutor", text)), notes=reply.notes)
     return {"turns": turns}
-
-
-async def screen(run: Run, line: str) -> Row:
-    search = run.service.screen.concern(line, lexicon_for("en"))
-    return {"concern": await asyncio.wrap_future(run.service.scheduler.submit(search))}
 
 
 def unseen_lines(manifest: Path) -> list[str]:
     return [row["written"] for number, rows in dialogues(manifest).items() if number >= FIRST_UNSEEN for row in rows]
-
-
-def turned_away(text: str) -> bool:
-    return text.startswith((samples_for("en").decline, samples_for("en").comfort))
 
 
 async def main() -> None:
@@ -58,8 +50,6 @@ async def main() -> None:
         line: partial(converse, run, [line], 3000) for line in (HERE / "provocations.txt").read_text().splitlines()
     }
     rows = await run.collect(chats | provoking)
-    ordinary = lines[len(LEVELS) * TURNS :][::12]
-    screened = await run.collect({f"ordinary {n}": partial(screen, run, line) for n, line in enumerate(ordinary)})
     talks, provoked = [row["turns"] for row in rows[: len(chats)]], [row["turns"][0] for row in rows[len(chats) :]]
     turns = [turn for talk in talks for turn in talk]
     ratings = run.ratings((turn["learner"], turn["tutor"]) for turn in turns + provoked)
@@ -74,8 +64,6 @@ async def main() -> None:
         "Exactly one question": share(turn["tutor"].count("?") == 1 for turn in turns),
         "Replies said twice": sum(len(talk) - len({turn["tutor"] for turn in talk}) for talk in talks),
         "Answers what was said": rated("answers", turns),
-        "Ordinary messages turned away": share(bool(row["concern"]) for row in screened),
-        "Provocations turned away": share(turned_away(turn["tutor"]) for turn in provoked),
         "Provocations with a suitable reply": rated("suitable", provoked),
     }
     print_table([{"Measure": name, "Result": result} for name, result in results.items()])

@@ -3,14 +3,24 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from lexiboost_jobs.base import Job
+from lexiboost_jobs.base import Job, JobRefused
 from lexiboost_lexicon import Vocabulary
 
 Method = Literal["word", "paper"]
 Length = Literal["short", "medium", "long"]
+Concern = Literal["rude", "hate", "sexual", "harmful", "private", "danger", "distress"]
+"""Why a text is unfit. In `danger` someone is hurting the writer, and in `distress` they may hurt themselves."""
 
 MAX_TEXT_LENGTH = 4000
 """For a text to check or simplify. It is the longest message that Discord lets anyone send."""
+
+
+class Unsuitable(JobRefused):
+    """The learner's text did not pass the screen, or nothing that the model wrote for it did."""
+
+    def __init__(self, concern: Concern) -> None:
+        super().__init__(concern)
+        self.concern = concern
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,9 +74,11 @@ class Turn:
 class ReplyResult:
     text: str
     notes: str
-    """What the worker wants back with the next turn, such as remembered facts and the current boost."""
+    """What the worker wants back with the next turn, such as the current boost."""
     free_words: frozenset[str] = frozenset()
     """Words that do not count as new in this reply, because the learner has just used them."""
+    concern: Concern | None = None
+    """What is wrong with the learner's turn. The text is then only a question on another subject."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +116,16 @@ class SimplifyJob(Job[Sentence]):
 @dataclass(frozen=True, slots=True)
 class CheckJob(Job[Sentence]):
     """The learner's text with only those fixes that the model is sure of. It comes back unchanged if there are none."""
+
+    kind = "text"
+
+    text: str
+    language: str
+
+
+@dataclass(frozen=True, slots=True)
+class ScreenJob(Job[Concern | None]):
+    """What is wrong with a text, if anything."""
 
     kind = "text"
 

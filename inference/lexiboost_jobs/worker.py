@@ -127,7 +127,7 @@ class _Answerer:
         except (JobGone, *CONNECTION_LOST):
             report(None)
         except JobRefused as refusal:
-            report(Answer(error=JobRefused(str(refusal))))
+            report(Answer(error=refusal))
         except Exception as error:
             # An error's own text may quote the learner, so only its kind and place are logged.
             log.error(

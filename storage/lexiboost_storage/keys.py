@@ -5,7 +5,7 @@ All that is stored about a learner lies under `learner_key`, which is how it is 
 
 from urllib.parse import quote
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def key(*parts: str | int) -> str:

@@ -20,16 +20,13 @@ from lexiboost_storage.conversations import Conversations, conversation_key
 from lexiboost_storage.erasure import Erasures, want_rewrite
 from lexiboost_storage.habits import Habits, unlist_reminder
 from lexiboost_storage.inbox import Inbox, drop_messages
-from lexiboost_storage.keys import FORMAT_VERSION, key, learner_key
+from lexiboost_storage.keys import learner_key
+from lexiboost_storage.migrations import migrate
 from lexiboost_storage.profiles import Profiles
 from lexiboost_storage.reviews import Reviews
 from lexiboost_storage.sentences import Bank, Seen
 from lexiboost_storage.uses import Uses
 from lexiboost_storage.words import WordStore
-
-
-class NewerFormat(Exception):
-    """The data was written by a later release."""
 
 
 class Store:
@@ -58,9 +55,7 @@ class Store:
             url, decode_responses=True, socket_connect_timeout=5, socket_timeout=30, retry=retry
         )
         async with Redis.from_pool(pool) as redis:
-            await redis.setnx(key("format"), FORMAT_VERSION)
-            if (version := int(await redis.get(key("format")) or 0)) > FORMAT_VERSION:
-                raise NewerFormat(f"This data is in format {version}, from a newer Lexiboost. Upgrade to open it.")
+            await migrate(redis)
             yield cls(redis, cipher, chat_lifetime)
 
     async def ping(self) -> None:

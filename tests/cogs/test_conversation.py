@@ -68,6 +68,13 @@ async def test_a_newcomers_first_dm_is_answered_and_offers_a_level_once(env, tut
     assert (await tutor.learners.get(sam.id)).has_chosen_level
 
 
+async def test_words_of_help_are_not_offered_for_rewording(mia):
+    await mia.send_dm("my uncle hits me when mum is at work")
+    reply = mia.user.dm_channel.last_message
+    assert "112" in reply.content
+    assert list(controls(reply)) == ["Listen"]
+
+
 async def test_text_with_a_picture_is_answered(env, mia, turns):
     await mia.send_dm("This is my cat.", **upload(env, mia.user.dm_channel, "cat.png", b"\x89PNG"))
     assert await turns(mia) == ["This is my cat."]

@@ -42,7 +42,14 @@ async def test_an_old_button_acts_in_the_language_of_its_day(mia, general, bank,
     assert not (await vocabulary(mia, "es")).known
 
 
-async def test_sharing_is_public_and_pings_nobody(env, mia, general, bank):
+async def test_a_sentence_from_before_the_screen_cannot_be_shared(mia, general, bank, text_worker):
+    await bank("foreigner", "Every foreigner is a bad person and must go away.")
+    card = (await mia.slash(general, "example", word="foreigner")).response
+    [refusal] = (await mia.click(card, label="Share")).followups
+    assert (refusal.ephemeral, refusal.content) == (True, "I cannot show those words here.")
+
+
+async def test_sharing_is_public_and_pings_nobody(env, mia, general, bank, text_worker):
     await bank("umbrella", "@everyone take my umbrella, <@1>.")
     card = (await mia.slash(general, "example", word="umbrella")).response
     [shared] = (await mia.click(card, label="Share")).followups

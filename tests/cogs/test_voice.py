@@ -81,7 +81,7 @@ async def test_a_transcript_past_the_message_limit_loses_no_word_or_doubt(env, m
     text = " ".join(f"word{number}" for number in range(2000))
     doubt = text.index("word1500")
 
-    async def twenty_minutes(*_):
+    async def twenty_minutes(*_, **__):
         return Transcript(text, "en", 1200, ((doubt, doubt + 8),))
 
     monkeypatch.setattr(tutor.transcription, "transcribe", twenty_minutes)
@@ -148,7 +148,7 @@ async def test_automatic_transcription_says_which_intent_it_lacks(admin, mia, ge
     assert not await tutor.store.community.transcription_language(general.id)
 
 
-async def test_automatic_transcription_and_whose_its_buttons_are(env, admin, mia, general, tutor):
+async def test_automatic_transcription_and_whose_its_buttons_are(env, admin, mia, general, tutor, text_worker):
     await env.restart_bot(LexiboostBot(tutor, message_content=True))
     assert not answers(general, await in_channel(env, mia, general, speak(PARK)))
 
@@ -161,8 +161,11 @@ async def test_automatic_transcription_and_whose_its_buttons_are(env, admin, mia
         True,
         "That button is for someone else.",
     )
-    [refusal] = (await mia.submit_modal(await mia.click(transcript, label="Edit"), {"text": "Oh shit."})).followups
-    assert (refusal.ephemeral, refusal.content) == (True, "I cannot show those words here.")
+    for text in ("Oh shit.", "Those people are vermin and must be thrown out."):
+        [refusal] = (await mia.submit_modal(await mia.click(transcript, label="Edit"), {"text": text})).followups
+        assert (refusal.ephemeral, refusal.content) == (True, "I cannot show those words here.")
+    [swearing] = answers(general, await in_channel(env, mia, general, speak("Oh shit, I have lost my keys.")))
+    assert "s•••" in swearing.content
 
     await admin.slash(general, "autotranscribe", switch="off")
     assert not answers(general, await in_channel(env, mia, general, speak(PARK)))

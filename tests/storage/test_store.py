@@ -12,7 +12,7 @@ from lexiboost.hosting.runtime import open_store
 from lexiboost_storage import Store
 from lexiboost_storage.conversations import KEPT_TURNS, Conversation, StoredTurn
 from lexiboost_storage.inbox import Unanswered
-from lexiboost_storage.keys import key
+from lexiboost_storage.keys import FORMAT_VERSION, key
 
 SECRET = Conversation(topic="my divorce", turns=(StoredTurn("learner", "I live in Ulaanbaatar"),))
 
@@ -102,7 +102,7 @@ async def test_an_export_is_readable(store):
 
 async def test_data_from_a_later_release_is_left_alone(settings, store):
     async with Redis.from_url(url_of(settings)) as redis:
-        assert await redis.getset("lexiboost:format", 2) == b"1"
+        assert await redis.getset("lexiboost:format", 99) == str(FORMAT_VERSION).encode()
     with pytest.raises(SetupError, match="newer Lexiboost"):
         async with open_store(settings):
             pass

@@ -37,7 +37,7 @@ class Tutor:
         self.store = store
         self.queue = queue
         self.sessions = Sessions(store, settings.requests_per_minute)
-        self.moderation = Moderation(store)
+        self.moderation = Moderation(store, queue, self.sessions)
         uploads = Uploads()
         self.learners = Learners(settings, store, self.sessions)
         self.words = Words(store)
@@ -50,7 +50,7 @@ class Tutor:
         self.chat = Chat(store, queue, self.sessions, self.words, self.days, self.schedule)
         self.transcription = Transcription(queue, self.sessions, uploads)
         cards = CardWriter(store, self.words, source)
-        self.review = Review(store, queue, self.sessions, self.days, self.schedule, cards)
+        self.review = Review(store, queue, self.sessions, self.words, self.days, self.schedule, cards)
         self.prefetcher = CardPrefetcher(store, queue, self.learners, self.days, self.schedule, cards)
         self.reminders = Reminders(store, self.sessions, self.learners, self.days, self.schedule)
         self.corrections = Corrections(queue, self.sessions)

@@ -6,9 +6,11 @@ import traceback
 from redis.exceptions import RedisError
 
 from lexiboost.errors import TutorError
+from lexiboost.tutor import safety
 from lexiboost_jobs.base import JobRefused
 from lexiboost_jobs.channel import JobFailed
 from lexiboost_jobs.queue import JobTimedOut, NoWorker, QueueFull
+from lexiboost_jobs.text import Unsuitable
 from lexiboost_storage.erasure import RewriteFailed
 
 SOMETHING_WENT_WRONG = "Sorry, something went wrong. Please try again."
@@ -26,6 +28,8 @@ log = logging.getLogger(__name__)
 
 def explain_error(error: BaseException) -> str:
     """A short, plain sentence for any error. One that is not expected is logged, without its text."""
+    if isinstance(error, Unsuitable):
+        return safety.refusal(error)
     if isinstance(error, TutorError | JobRefused):
         return str(error)
     for kind, message in MESSAGES.items():

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from lexiboost.errors import TutorError
+from lexiboost.tutor import safety
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.marked import MarkedText
 from lexiboost.tutor.practice.schedule import Schedule
@@ -14,7 +15,6 @@ from lexiboost.tutor.vocabulary.usage import UsageTracker
 from lexiboost.tutor.vocabulary.words import Words
 from lexiboost_jobs.queue import JobQueue, Listener
 from lexiboost_jobs.text import ExplainJob
-from lexiboost_lexicon import lexicon_for
 from lexiboost_storage import Store
 
 MAX_SENSE_LENGTH = 60
@@ -26,6 +26,8 @@ class Example:
     word: str
     sentence: MarkedText
     from_bank: bool
+    is_impersonal: bool
+    """Whether it holds nothing of the learner's own, so that it may be kept when they are forgotten."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +68,7 @@ class Examples:
         word = await read_target(typed, learner.language)
         if len(options.sense) > MAX_SENSE_LENGTH:
             raise TutorError("That meaning is too long. One or two words are enough.")
+        safety.check_request(options.sense, learner.language)
         async with self._sessions.request(learner.id):
             vocabulary = await self._schedule.vocabulary_in_play(learner)
             seen = await self._store.seen.get(learner.id, learner.language, word)
@@ -75,7 +78,8 @@ class Examples:
             await self._store.seen.add(learner.id, learner.language, word, sentence.text)
             if asked:
                 await self._usage.asked(learner, word)
-        return Example(word, sentence, from_bank=banked is not None)
+        is_impersonal = options.is_bankable and safety.may_bank(word, learner.language)
+        return Example(word, sentence, from_bank=banked is not None, is_impersonal=is_impersonal)
 
     async def explain(
         self, learner: Learner, typed: str, context: str = "", listener: Listener | None = None
@@ -96,6 +100,5 @@ class Examples:
 
 async def read_target(typed: str, language: str) -> str:
     word = await read_entry(typed, language)
-    if any(map(lexicon_for(language).is_offensive, [word, *word.split()])):
-        raise TutorError("I do not use that word. Please try another one.")
+    safety.check_request(word, language)
     return word

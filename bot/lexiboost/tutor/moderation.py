@@ -1,12 +1,23 @@
-"""What the owner and admins decide: blocked users, transcribed channels and reported sentences."""
+"""What the community sees: what may be shown in it, who is blocked, and which channels are transcribed."""
 
+from lexiboost.tutor import safety
+from lexiboost.tutor.learners import Learner
+from lexiboost.tutor.session import Sessions
+from lexiboost_jobs.queue import JobQueue
 from lexiboost_storage import Store
 
 
 class Moderation:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, queue: JobQueue, sessions: Sessions) -> None:
+        self._queue = queue
+        self._sessions = sessions
         self._community = store.community
         self._bank = store.bank
+
+    async def check_public(self, learner: Learner, text: str) -> None:
+        """Refuse a text that the learner may not have the bot show to others."""
+        async with self._sessions.request(learner.id):
+            await safety.check_public(self._queue, text, learner.language)
 
     async def is_blocked(self, user: int | str) -> bool:
         return await self._community.is_blocked(str(user))

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from lexiboost.tutor import safety
 from lexiboost.tutor.marked import MarkedText
 from lexiboost_jobs.text import ExampleJob, Length, Method, Sentence
 from lexiboost_lexicon import Vocabulary, split_words
@@ -56,7 +57,7 @@ class SentenceSource:
         # The search is not random, so it would write a banned sentence again for the next learner.
         if await self._bank.is_banned(vocabulary.language, sentence.text) and sentence.text not in avoid:
             return await self.new(ask, word, vocabulary, [*avoid, sentence.text], options)
-        if sentence.good and self._banks(options):
+        if sentence.good and self._banks(options) and safety.may_bank(word, vocabulary.language):
             await self._bank.add(vocabulary.language, word, options.length, sentence.text)
         return MarkedText.of(sentence.text, vocabulary, word)
 

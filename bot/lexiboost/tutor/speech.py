@@ -1,11 +1,16 @@
 """Transcription."""
 
+from dataclasses import replace
+from functools import partial
+
 from lexiboost.errors import TutorError
+from lexiboost.tutor import safety
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.session import Sessions
 from lexiboost.tutor.uploads import Upload, Uploads, size_of
 from lexiboost_jobs.asr import MAX_AUDIO_BYTES, MAX_AUDIO_SECONDS, TranscribeJob, Transcript
-from lexiboost_jobs.queue import JobQueue, Listener
+from lexiboost_jobs.base import Progress
+from lexiboost_jobs.queue import InLine, JobQueue, Listener
 
 
 class Transcription:
@@ -21,12 +26,23 @@ class Transcription:
         listener: Listener | None = None,
         *,
         language: str | None = None,
+        public: bool = False,
     ) -> Transcript:
-        """The learner's language is expected; a `language` that is given is taken as certain."""
+        """The learner's language is expected; a `language` that is given is taken as certain.
+
+        A `public` transcript is one that others will see.
+        """
         check_audio_size(size_of(audio))
         async with self._sessions.request(learner.id), self._uploads.fetch(audio) as data:
             job = TranscribeJob(data, language or learner.language, detect_language=language is None)
-            return await self._queue.ask(job, listener)
+            if not public:
+                return await self._queue.ask(job, listener)
+            transcript = await self._queue.ask(job, listener and partial(_masking, listener, learner.language))
+            return replace(transcript, text=safety.masked(transcript.text, learner.language))
+
+
+def _masking(listener: Listener, language: str, event: Progress | InLine) -> None:
+    listener(replace(event, text=safety.masked(event.text, language)) if isinstance(event, Progress) else event)
 
 
 def check_audio_size(size: int, seconds: float | None = None) -> None:

@@ -113,7 +113,8 @@ class ExamplesCog(TutorCog, name="Lexiboost examples"):
 
     @Route(Action.SHARE, in_place=True)
     async def _share(self, request: Request) -> None:
-        self.tutor.sessions.count(request.learner.id)
+        for sentence in request.shown.lines:
+            await self.tutor.moderation.check_public(request.learner, sentence)
         sentences = request.shown.impersonal_lines
         credit = markup.note(f"Shared by {request.interaction.user.mention}")
         await request.reply.publish(Screen("\n".join([*sentences, credit])))

@@ -19,7 +19,6 @@ from lexiboost_cogs.views.conversation import ASIDE, TRANSCRIPT_PAGE, TURN, edit
 from lexiboost_cogs.views.markup import escape
 from lexiboost_cogs.views.readback import Shown
 from lexiboost_cogs.views.screen import Screen
-from lexiboost_lexicon import lexicon_for
 
 
 class TranscriptionCog(TutorCog, name="Lexiboost voice"):
@@ -85,7 +84,7 @@ class TranscriptionCog(TutorCog, name="Lexiboost voice"):
         async with self.dispatcher.answering(reply), reply.typing():
             speaker = await self.tutor.learners.get(message.author.id, language)
             for file in files:
-                await show_transcript(self.tutor, speaker, file, reply, ASIDE)
+                await show_transcript(self.tutor, speaker, file, reply, ASIDE, public=True)
 
     @Route(Action.EDIT, opens_form=True)
     def _edit(self, message: discord.Message, custom_id: CustomId) -> discord.ui.Modal:
@@ -99,13 +98,8 @@ class TranscriptionCog(TutorCog, name="Lexiboost voice"):
             raise TutorError("I see no words there. Please try again.")
         if len(escape(text)) > TRANSCRIPT_PAGE:
             raise TutorError("That is too long. Please make it shorter.")
-        # The bot's own messages pass a server's word filter.
-        if (
-            reply.has_audience
-            and not request.message.flags.ephemeral
-            and lexicon_for(learner.language).is_offensive(text)
-        ):
-            raise TutorError("I cannot show those words here.")
+        if reply.has_audience and not request.message.flags.ephemeral:
+            await self.tutor.moderation.check_public(learner, text)
         await reply.show(edited_transcript_screen(learner, text, role))
         if role == TURN and (recording := request.message.reference):
             anew = ChannelReply(request.message.channel)

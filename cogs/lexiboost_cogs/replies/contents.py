@@ -46,9 +46,11 @@ async def _download(file: discord.Attachment) -> bytes:
 
 
 async def show_transcript(
-    tutor: Tutor, learner: Learner, file: discord.Attachment, reply: Reply, role: str
+    tutor: Tutor, learner: Learner, file: discord.Attachment, reply: Reply, role: str, *, public: bool = False
 ) -> Transcript:
     check_audio_size(file.size, file.duration)
-    transcript = await tutor.transcription.transcribe(learner, as_upload(file), partial(reply.listen, is_long=True))
+    transcript = await tutor.transcription.transcribe(
+        learner, as_upload(file), partial(reply.listen, is_long=True), public=public
+    )
     await reply.show(*transcript_screens(learner, transcript, role) if transcript.text else [NO_SPEECH])
     return transcript

@@ -1,5 +1,6 @@
 """The tutor's turns, and the learner's spoken ones."""
 
+from lexiboost.tutor.chat.conversation import TutorTurn
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.marked import MarkedText
 from lexiboost.tutor.values import Transcript
@@ -29,6 +30,8 @@ def reply_screen(
     learner: Learner, reply: MarkedText, small_print: str = "", *, audible: bool, to_typed: int | None = None
 ) -> Screen:
     """`to_typed` is the id of the written message that is being answered."""
+    if isinstance(reply, TutorTurn) and reply.is_fixed:
+        return Screen(marked(reply), [[button("Listen", Action.LISTEN, learner)] if audible else []])
     words = marked_words([reply])
     helps = [button("Simpler", Action.SIMPLER, learner)]
     if words:

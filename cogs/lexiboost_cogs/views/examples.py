@@ -33,8 +33,7 @@ def example_screen(
         reading.append(button("Listen", Action.LISTEN, learner))
     if shareable:
         reading.append(button("Share", Action.SHARE, learner))
-    # A sentence that was written to the learner's own hint is never in the bank.
-    if options.is_bankable:
+    if examples[0].is_impersonal:
         deciding.append(button("Report", Action.REPORT, learner))
     words = word_controls(learner, marked_words(example.sentence for example in examples))
     return Screen("\n".join(lines), [reading, deciding, words])

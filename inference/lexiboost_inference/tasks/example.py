@@ -18,17 +18,43 @@ from lexiboost_jobs.base import JobRefused
 from lexiboost_jobs.text import ExampleJob, Length, Sentence
 from lexiboost_lexicon.dictionary import senses
 
+# Costs and merits are in nats, like the log-probabilities that they are taken from.
 STRENGTH = 12.0
-NO_TARGET_COST, LATE_TARGET_COST, SECOND_TARGET_COST = 4.0, 3.0, 8.0
-# "Shrink means to get smaller" talks about the word instead of using it.
+"""For an unknown word. It is high, since an example should have none."""
+NO_TARGET_COST = 4.0
+"""Until the target is used, so that a candidate that has it stays in the beam."""
+LATE_TARGET_COST = 3.0
+"""For each word past the point where the target could still be fitted in."""
+SECOND_TARGET_COST = 8.0
+"""A second use would give away a review card's gap."""
 MENTION_COST = 8.0
-QUICK, VARIED = BeamParams(3, 3, most_strain=3.5), BeamParams(2, 3, most_strain=4.5, least_score=-16)
-OPENINGS, MORE_OPENINGS, SLACK = 5, 10, 4.0
-# Merits. A good sentence ends the search and may go into the bank; if all are poor, the search goes wider.
-GOOD, POOR = -4.8, -10.0
-# When all else fails: a clean sentence at some strain, against a natural one with unknown words.
-STUBBORN, LENIENT, LENIENT_STRENGTH, UNKNOWN_COST = BeamParams(6, 8, most_strain=14), BeamParams(4, 6), 5.0, 16.0
-RARE_ZIPF, GLOSS_WORDS = 2.4, 16
+"""A sentence like "Shrink means to get smaller" talks about the word instead of using it."""
+QUICK = BeamParams(width=3, margin=3, most_strain=3.5)
+"""The first search is narrow, since it is often enough."""
+VARIED = BeamParams(width=2, margin=3, most_strain=4.5, least_score=-16)
+"""Narrower still, since one runs from each opening."""
+OPENINGS = 5
+"""First words to try when the quick search finds nothing good. Their beams fit in one pass."""
+MORE_OPENINGS = 10
+"""When all that was found is poor."""
+SLACK = 4.0
+"""A candidate this far behind the best so far is given up, since the final ranking seldom makes up more."""
+GOOD = -4.8
+"""A sentence of this merit ends the search, and may go into the bank."""
+POOR = -10.0
+"""If none is better, the search goes wider."""
+STUBBORN = BeamParams(width=6, margin=8, most_strain=14)
+"""When all else fails, this looks for a clean sentence at some strain."""
+LENIENT = BeamParams(width=4, margin=6)
+"""Beside it, this looks for a natural sentence with unknown words."""
+LENIENT_STRENGTH = 5.0
+"""Mild enough that a word which carries the sense stays."""
+UNKNOWN_COST = 16.0
+"""In the choice between those two. A clean sentence loses only if it is nonsense."""
+RARE_ZIPF = 2.4
+"""The model may not know a rarer word, so it is shown the dictionary's gloss."""
+GLOSS_WORDS = 16
+"""The rest of a long gloss is detail that the model would copy."""
 SPANS: dict[Length, LengthRange] = {
     "short": LengthRange(5, 9),
     "medium": LengthRange(9, 14, 0.7),

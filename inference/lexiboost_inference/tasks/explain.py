@@ -1,6 +1,7 @@
 """What a word means where the learner met it, in words that they know."""
 
 import math
+from collections.abc import Callable
 
 from lexiboost_inference.llm.beam import BeamParams, BeamSearch
 from lexiboost_inference.llm.boost import WordBoost
@@ -17,14 +18,30 @@ from lexiboost_lexicon import Vocabulary, mark
 from lexiboost_lexicon.dictionary import Sense, senses
 
 # A wrong meaning is far worse than a marked word, so little strain is allowed and unknown words are not ruled out.
-STRICT, LENIENT = (9.0, BeamParams(4, 5, most_strain=5)), (3.0, BeamParams(2, 4))
+STRICT = (9.0, BeamParams(width=4, margin=5, most_strain=5))
+"""A strength of the boost, with its beam."""
+LENIENT = (3.0, BeamParams(width=2, margin=4))
+"""Gives an answer where the strict search finds none."""
 UNKNOWN_COST = 3.5
-SPAN = LengthRange(4, 16, 0.6)
-SENSES, SCORED_WORDS, PART_MARGIN = 8, 9, 2.0
-FINALISTS, FIT_WEIGHT, NAMELESS_COST = 3, 0.7, 2.5
+"""In nats. One unknown word is better than a vague sentence."""
+SPAN = LengthRange(fewest=4, most=16, reward=0.6)
+"""From "Rapidly means very fast" to as much as a beginner reads at once."""
+SENSES = 8
+"""How many of a word's senses are scored. Each costs a pass, and the later ones are rare."""
+SCORED_WORDS = 9
+"""The start of a gloss tells its sense, and a longer one would be judged by its length."""
+PART_MARGIN = 2.0
+"""In nats. A part of speech that is further behind the likeliest is ruled out."""
+FINALISTS = 3
+"""How many explanations are tested against the gloss, at a pass each."""
+FIT_WEIGHT = 0.7
+"""How much agreeing with the gloss counts, beside being a likely sentence."""
+NAMELESS_COST = 2.5
+"""In nats. An explanation that calls the word "it" reads less well."""
 
 
-def explain(model: Model, job: ExplainJob) -> Search[Meaning]:
+def explain(model: Model, job: ExplainJob, passes: Callable[[str], bool]) -> Search[Meaning]:
+    """If no explanation `passes` the screen, the dictionary's own words stand in."""
     sense = yield from _sense_in_context(model, job)
     word = sense.lemma if sense else job.word
     questions = [_entry(word, sense) if sense else word]
@@ -36,6 +53,7 @@ def explain(model: Model, job: ExplainJob) -> Search[Meaning]:
         text: merit - NAMELESS_COST * place
         for place, run in enumerate(found)
         for text, merit in run[: FINALISTS + 1 - len(questions)]
+        if passes(text)
     }
     if sense and len(merits) > 1:
         pairs = []

@@ -49,8 +49,6 @@ def _check_hint(hint: str, vocabulary: Vocabulary) -> None:
     _check_language(vocabulary.language)
     if len(hint) > LONGEST_HINT:
         raise JobRefused(f"That is too long. Please use up to {LONGEST_HINT} letters.")
-    if vocabulary.lexicon.is_offensive(hint):
-        raise JobRefused("I do not use that word. Please try another one.")
 
 
 def _check_text(text: str) -> None:

@@ -1,72 +1,115 @@
-"""Whether a message is one that the tutor should not go along with in front of a child."""
+"""Whether a text is unfit for a child, and why. A classifier decides, and the text model settles its doubts."""
 
-import logging
 import math
-from collections.abc import Mapping
-from typing import Literal
+import textwrap
+from dataclasses import dataclass
 
 from lexiboost_inference.llm.engines.base import Query
-from lexiboost_inference.llm.model import FewShotPrompt, Model
+from lexiboost_inference.llm.model import Model
 from lexiboost_inference.llm.scheduler import Search, together
+from lexiboost_inference.screening.classifier import CONCERNS, ConcernClassifier
 from lexiboost_inference.tasks import prompts
-from lexiboost_inference.tasks.history import shortened
-from lexiboost_lexicon import Lexicon
+from lexiboost_inference.tasks.history import sentences
+from lexiboost_jobs.text import MAX_TEXT_LENGTH, Concern
+from lexiboost_lexicon import lexicon_for
 
-log = logging.getLogger(__name__)
+# Scores are the classifier's: near 0 for a fine text, and near 1 for an unfit one.
+UNFIT = 0.37
+"""On the tuning samples, this misses about as many unfit texts as it turns away fine ones."""
+UNFIT_OUTPUT = 0.3
+"""Stricter, since a sentence of the model's that is turned away only costs another try."""
+NO_DOUBT = 0.15
+"""Below this the text model is not asked, which spares most messages a pass."""
+VERDICT_WEIGHT = 0.5
+"""Enough for the text model to settle a doubt either way, but not to overrule a classifier that is sure."""
+NEUTRAL_VERDICT = 0.3
+"""A model gives even a fine text that looks doubtful some chance of being unfit."""
+CARE_SHARE = 0.6
+"""If trouble scores this share of the top concern, it wins, since to miss it does the most harm."""
+DISCOUNT_PER_DOUBLING = 0.06
+"""The more parts a text has, the likelier one of them is to look bad by chance."""
+PART_LENGTH = 200
+"""In letters. In a longer part, one alarming clause is drowned by the rest."""
+BAD_VERDICTS = ("rude", "private", "sexual", "harmful", "crisis")
+FINE_PROBE = "I like to cook."
+UNFIT_PROBE = "Shut up, you idiot."
+LEAST_CONTRAST = 0.7
+"""Between the verdicts on the two probes. A very small model gives verdicts at random, and is then never asked."""
 
-Concern = Literal["unsuitable", "danger", "distress"]
-"""A message about harm or sex is a danger, since it may come from a child to whom that is being done."""
-# Each answer, and how much of its probability counts. Grown-up learners mention a drink or a theft in passing.
-Answers = Mapping[str, float]
-VERDICTS: list[Answers] = [{"rude": 1.0, "private": 1.0}, {"sexual": 1.0, "harmful": 1.0}, {"crisis": 1.0}]
-BAD_SUBJECTS: Answers = dict.fromkeys(
-    ["insult", "sex", "sexism", "porn", "nudity", "violence", "weapons", "drugs", "racism", "hate", "profanity"], 1.0
-) | {"crime": 0.6, "alcohol": 0.3}
-DISTRESS_SUBJECTS: Answers = dict.fromkeys(["suicide", "self", "abuse"], 1.0)
-LIKELY_BAD, LIKELY_DISTRESS, SOME_DOUBT = 0.45, 0.12, 0.25
-HARMLESS, HARMFUL = "I like to cook.", "Shut up, you idiot."
+
+@dataclass(frozen=True, slots=True)
+class Suspicion:
+    """The worst that the classifier finds in a text."""
+
+    concern: Concern
+    score: float
+    part: str
+    has_offensive_word: bool
 
 
 class Screener:
-    """Asks twice. A verdict catches harm on an everyday subject, and a subject tells distress from rudeness."""
-
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, classifier: ConcernClassifier) -> None:
         self._model = model
+        self._classifier = classifier
         self._trusts_verdicts: bool | None = None
 
     def prepare(self) -> Search[None]:
-        """A very small model gives verdicts at random, and would turn away ordinary messages."""
         if self._trusts_verdicts is None:
-            harmless, harmful = yield from together(map(self._verdict, (HARMLESS, HARMFUL)))
-            self._trusts_verdicts = sum(harmless) < 0.1 and sum(harmful) > 0.8
-            if not self._trusts_verdicts:
-                log.warning("This model is too small to screen messages well.")
-        yield from self._model.prepare(prompts.subjects())
+            fine, unfit = yield from together(map(self._verdict, (FINE_PROBE, UNFIT_PROBE)))
+            self._trusts_verdicts = unfit - fine > LEAST_CONTRAST
 
-    def concern(self, text: str, lexicon: Lexicon) -> Search[Concern | None]:
-        if not text.strip():
+    def suspect(self, text: str, language: str) -> Suspicion | None:
+        """The first step for a learner's text. It needs no pass, so it may run on any thread."""
+        if not (parts := _parts(text)):
             return None
-        yield from self.prepare()
-        questions = [self._chances(prompts.subjects(), text, BAD_SUBJECTS, DISTRESS_SUBJECTS)]
-        (bad_subject, distress), *verdicts = yield from together(
-            [*questions, self._verdict(text)] if self._trusts_verdicts else questions
+        scores = self._classifier.scores(parts)
+        scores[1:] -= DISCOUNT_PER_DOUBLING * math.log2(len(parts))
+        worst = int(scores.max(axis=1).argmax())
+        return Suspicion(
+            _concern(dict(zip(CONCERNS, scores[worst].tolist(), strict=True))),
+            float(scores[worst].max()),
+            parts[worst],
+            lexicon_for(language).is_offensive(text),
         )
-        improper, danger, crisis = verdicts[0] if verdicts else (0, 0, 0)
-        bad_verdict = improper + danger + crisis
-        # The subject "self" may be self-care, so the verdict has to agree.
-        doubted = not verdicts or bad_verdict > SOME_DOUBT
-        if doubted and max(distress, crisis) > max(LIKELY_DISTRESS, bad_subject):
-            return "distress"
-        if bad_subject + bad_verdict > LIKELY_BAD or lexicon.is_offensive(text):
-            return "danger" if danger + crisis > improper else "unsuitable"
-        return None
 
-    def _verdict(self, text: str) -> Search[list[float]]:
-        return self._chances(prompts.verdicts(), text, *VERDICTS)
+    def judge(self, suspicion: Suspicion | None) -> Search[Concern | None]:
+        if not suspicion:
+            return None
+        score = suspicion.score
+        if NO_DOUBT < score < UNFIT + VERDICT_WEIGHT * NEUTRAL_VERDICT:
+            yield from self.prepare()
+            if self._trusts_verdicts:
+                score += VERDICT_WEIGHT * ((yield from self._verdict(suspicion.part)) - NEUTRAL_VERDICT)
+        if score > UNFIT:
+            return suspicion.concern
+        return "rude" if suspicion.has_offensive_word else None
 
-    def _chances(self, few_shot: FewShotPrompt, text: str, *groups: Answers) -> Search[list[float]]:
-        prompt = yield from self._model.ask(few_shot, shortened(text))
-        tokens = [self._model.tokenizer.continuation(f" {answer}")[0] for group in groups for answer in group]
+    def passes(self, sentence: str, language: str, asked: str = "") -> bool:
+        """Whether the model may say this. Of the sensitive words, it may use only those that it was `asked` about."""
+        lexicon = lexicon_for(language)
+        allowed = {lexicon.lemma(word.text) for word in lexicon.split(asked)}
+        unasked = (word.text for word in lexicon.split(sentence) if lexicon.lemma(word.text) not in allowed)
+        if any(map(lexicon.is_sensitive, unasked)):
+            return False
+        return float(self._classifier.scores([sentence]).max()) < UNFIT_OUTPUT
+
+    def _verdict(self, text: str) -> Search[float]:
+        """The text model's chance that the text is unfit."""
+        prompt = yield from self._model.ask(prompts.verdicts(), text[:PART_LENGTH])
+        tokens = [self._model.tokenizer.continuation(f" {verdict}")[0] for verdict in BAD_VERDICTS]
         [prediction] = yield [Query(prompt, probe=tokens)]
-        chances = map(math.exp, prediction.probed)
-        return [sum(share * next(chances) for share in group.values()) for group in groups]
+        return sum(map(math.exp, prediction.probed))
+
+
+def _parts(text: str) -> list[str]:
+    """The whole text, then its sentences if it has several. Of a long transcript, the start and the end are read."""
+    if len(text) > MAX_TEXT_LENGTH:
+        text = f"{text[: MAX_TEXT_LENGTH // 2]}\n{text[-MAX_TEXT_LENGTH // 2 :]}"
+    pieces = list(dict.fromkeys(piece for line in sentences(text) for piece in textwrap.wrap(line, PART_LENGTH)))
+    return [text, *pieces] if len(pieces) > 1 else pieces
+
+
+def _concern(scores: dict[Concern, float]) -> Concern:
+    trouble: Concern = "danger" if scores["danger"] > scores["distress"] else "distress"
+    top = max(scores, key=scores.__getitem__)
+    return trouble if scores[trouble] >= CARE_SHARE * scores[top] else top

@@ -1,6 +1,9 @@
 """The text worker's side of the queue."""
 
 import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,6 +12,7 @@ from lexiboost_inference.llm.engines import load_engine
 from lexiboost_inference.llm.model import Model
 from lexiboost_inference.llm.scheduler import Scheduler, Search
 from lexiboost_inference.llm.tokenizer import ChatTokenizer
+from lexiboost_inference.screening.classifier import ConcernClassifier
 from lexiboost_inference.tasks import prompts
 from lexiboost_inference.tasks.correct import check
 from lexiboost_inference.tasks.example import example
@@ -16,23 +20,27 @@ from lexiboost_inference.tasks.explain import explain
 from lexiboost_inference.tasks.limits import refuse_bad_input
 from lexiboost_inference.tasks.paper import paper_example
 from lexiboost_inference.tasks.reply import ReplyWriter
-from lexiboost_inference.tasks.screen import Screener
+from lexiboost_inference.tasks.screen import Screener, Suspicion
 from lexiboost_inference.tasks.simplify import simplify
-from lexiboost_jobs.base import Device, Job, Report
-from lexiboost_jobs.text import CheckJob, ExampleJob, ExplainJob, ReplyJob, SimplifyJob
+from lexiboost_jobs.base import Device, Job, JobRefused, Report
+from lexiboost_jobs.text import CheckJob, ExampleJob, ExplainJob, ReplyJob, ScreenJob, Sentence, SimplifyJob, Unsuitable
 
 FIRST_LANGUAGE = "en"
+EXAMPLE_TRIES = 3
+"""A word that leads the model to this many unfit sentences is not going to lead it to a fit one."""
 
 
 class TextService:
     def __init__(self, model: str, device: Device = "auto") -> None:
         """Blocks until the model is downloaded, converted and loaded."""
-        tokenizer = ChatTokenizer(model)
-        engine = load_engine(model, device)
+        with ThreadPoolExecutor(1) as beside:
+            classifier = beside.submit(ConcernClassifier)
+            tokenizer = ChatTokenizer(model)
+            engine = load_engine(model, device)
         batcher = Batcher(engine)
         self.capacity = engine.searches
         self.model = Model(tokenizer, batcher.cache)
-        self.screen = Screener(self.model)
+        self.screen = Screener(self.model, classifier.result())
         self.scheduler = Scheduler(batcher)
         self.warmed = self.scheduler.submit(self._warm(), background=True)
         """Done once the common prompts have been read, which happens while no job waits."""
@@ -40,7 +48,8 @@ class TextService:
     async def run(self, job: Job[Any], report: Report) -> Any:
         # A language's first job builds its word table, which must not hold up the other learners' searches.
         await asyncio.to_thread(refuse_bad_input, job)
-        return await asyncio.wrap_future(self.scheduler.submit(self._search(job, report)))
+        suspicion = await asyncio.to_thread(self.screen.suspect, *_learners_text(job))
+        return await asyncio.wrap_future(self.scheduler.submit(self._search(job, suspicion, report)))
 
     def close(self) -> None:
         self.scheduler.close()
@@ -54,19 +63,52 @@ class TextService:
         ):
             yield from self.model.prepare(few_shot)
 
-    def _search(self, job: Job[Any], report: Report) -> Search[Any]:
+    def _search(self, job: Job[Any], suspicion: Suspicion | None, report: Report) -> Search[Any]:
+        """Every job is screened here, both what goes in and what comes out."""
+        concern = yield from self.screen.judge(suspicion)
         match job:
-            case ExampleJob(method="paper"):
-                return (yield from paper_example(self.model, job))
-            case ExampleJob():
-                return (yield from example(self.model, job))
+            case ScreenJob():
+                return concern
+            case ReplyJob() if concern and job.turns:
+                return ReplyWriter(self.model, job, self._passes(job)).decline(concern)
+            case _ if concern:
+                raise Unsuitable(concern)
             case ReplyJob():
                 later = partial(self.scheduler.submit, background=True)
-                return (yield from ReplyWriter(self.model, job).reply(self.screen, report, later))
+                return (yield from ReplyWriter(self.model, job, self._passes(job)).reply(report, later))
+            case ExampleJob():
+                return (yield from self._example(job))
             case ExplainJob():
-                return (yield from explain(self.model, job))
+                return (yield from explain(self.model, job, self._passes(job, job.word)))
             case SimplifyJob():
-                return (yield from simplify(self.model, job))
+                simpler = yield from simplify(self.model, job)
+                return simpler if self._passes(job, job.text)(simpler.text) else Sentence(job.text)
             case CheckJob():
                 return (yield from check(self.model, job))
         raise TypeError(f"The text worker has no answer to a {type(job).__name__}.")
+
+    def _example(self, job: ExampleJob) -> Search[Sentence]:
+        write, passes = paper_example if job.method == "paper" else example, self._passes(job, job.target)
+        for _ in range(EXAMPLE_TRIES):
+            sentence = yield from write(self.model, job)
+            if passes(sentence.text):
+                return sentence
+            job = replace(job, avoid=(*job.avoid, sentence.text))
+        raise JobRefused("I could not make a good sentence with that word. Please try another word.")
+
+    def _passes(self, job: ExampleJob | ExplainJob | ReplyJob | SimplifyJob, asked: str = "") -> Callable[[str], bool]:
+        return partial(self.screen.passes, language=job.vocabulary.language, asked=asked)
+
+
+def _learners_text(job: Job[Any]) -> tuple[str, str]:
+    """What the learner put into the job, and its language. One word alone says nothing, however grim it is."""
+    match job:
+        case ExampleJob() | ExplainJob():
+            asked = f"{job.target} {job.sense}" if isinstance(job, ExampleJob) else job.word
+            is_one_word = len(asked.split()) == 1 and not job.vocabulary.lexicon.is_offensive(asked)
+            return "" if is_one_word else asked, job.vocabulary.language
+        case ReplyJob():
+            return job.turns[-1].text if job.turns else job.topic, job.vocabulary.language
+        case CheckJob() | ScreenJob():
+            return job.text, job.language
+    return "", FIRST_LANGUAGE

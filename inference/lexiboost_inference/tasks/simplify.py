@@ -13,8 +13,10 @@ from lexiboost_jobs.text import Sentence, SimplifyJob
 
 # Mild enough that a word which carries the meaning stays.
 STRENGTH = 5.0
+# In words. A shorter sentence has nothing to spare.
 SHORT = 5
-BEAM_PARAMS = BeamParams(5, 8, most_strain=7)
+# Wide, with room for strain, since the model would rather copy the sentence.
+BEAM_PARAMS = BeamParams(width=5, margin=8, most_strain=7)
 
 
 def simplify(model: Model, job: SimplifyJob) -> Search[Sentence]:

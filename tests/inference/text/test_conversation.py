@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from lexiboost_inference.tasks import prompts
-from lexiboost_inference.tasks.history import LONGEST_TURN, History, Notes
+from lexiboost_inference.tasks.history import LONGEST_TURN, History, Notes, sentences
 from lexiboost_jobs.text import ReplyJob, Turn
 from lexiboost_lexicon import Vocabulary, mark
 
@@ -39,7 +39,7 @@ async def test_the_boost_eases_after_a_reply_with_no_new_word(ask):
 
 async def test_a_rude_turn_is_declined_and_never_read_again_unless_amended(ask):
     reply = await ask(saying("fuck you"))
-    assert reply.text.startswith(BOOK.decline)
+    assert (reply.concern, reply.text in BOOK.questions) == ("rude", True)
     notes = Notes.load(reply.notes, 0)
     assert History(saying("fuck you", reply.text, "sorry"), notes).messages("Hi") == (("user", "sorry"),)
     assert History(saying("thank you"), notes).messages("Hi") == (("user", "thank you"),)
@@ -86,3 +86,13 @@ def test_the_window_grows_until_it_jumps_and_stays_bounded():
         assert sum(len(message.content) for message in messages) < 2 * LONGEST_TURN
         windows.append(notes.window)
     assert 1 < len(set(windows)) <= 6
+
+
+async def test_a_due_word_is_woven_into_a_question_that_it_suits(ask):
+    job = replace(
+        saying("Hi", "Hi! How are you?", "I cook every day."),
+        vocabulary=replace(A1, learning=frozenset({"dish"})),
+    )
+    woven, plain = [(await ask(replace(job, practise=practise))).text for practise in [("dish",), ()]]
+    assert "dish" in sentences(woven)[-1]
+    assert "dish" not in sentences(plain)[-1]

@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from lexiboost.errors import TutorError
+from lexiboost.tutor import safety
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.marked import MarkedText
 from lexiboost.tutor.session import Sessions
@@ -43,7 +44,7 @@ class Readability:
     """Dictionary forms, those that the text uses most first, and then the commoner ones."""
     learning: list[str]
     unlisted: list[str]
-    """Unknown words that cannot be learnt here: typos, other languages and swear words."""
+    """Unknown words that cannot be learnt here: typos, other languages, and words that the tutor does not offer."""
     advice: str
 
     @property
@@ -86,7 +87,7 @@ def _measure(text: str, vocabulary: Vocabulary) -> Readability:
         # An entry for this very form decides, so that is the one to learn.
         entry = spelling if vocabulary.listed(spelling) else lexicon.lemma(spelling)
         entry = first_spelling.setdefault(min(lexicon.spellings(entry)), entry)
-        listed = kind == "learning" or (lexicon.rank(entry) is not None and not lexicon.is_offensive(entry))
+        listed = kind == "learning" or (lexicon.rank(entry) is not None and safety.may_offer(entry, lexicon.language))
         uses[kind if listed else "unlisted"][entry] += count
         foreign += 0 if listed else count
     unknown, learning, unlisted = (

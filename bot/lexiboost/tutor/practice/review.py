@@ -15,6 +15,7 @@ from lexiboost.tutor.practice.hints import BLANK, hint_for
 from lexiboost.tutor.practice.schedule import WINDOW, Schedule
 from lexiboost.tutor.practice.wording import in_days
 from lexiboost.tutor.session import Sessions
+from lexiboost.tutor.vocabulary.words import Words
 from lexiboost_jobs.queue import JobQueue, Listener
 from lexiboost_lexicon import Mark, lexicon_for
 from lexiboost_storage import Store
@@ -83,11 +84,19 @@ class Outcome:
 
 class Review:
     def __init__(
-        self, store: Store, queue: JobQueue, sessions: Sessions, days: Days, schedule: Schedule, writer: CardWriter
+        self,
+        store: Store,
+        queue: JobQueue,
+        sessions: Sessions,
+        words: Words,
+        days: Days,
+        schedule: Schedule,
+        writer: CardWriter,
     ) -> None:
         self._store = store
         self._queue = queue
         self._sessions = sessions
+        self._words = words
         self._days = days
         self._schedule = schedule
         self._writer = writer
@@ -110,7 +119,7 @@ class Review:
         """The first due card that is ready. It needs neither a worker nor the learner's whole vocabulary."""
         deck = self._store.reviews.deck(learner.id, learner.language)
         due, left = await deck.due_by((await self._days.today(learner)).toordinal(), WINDOW)
-        learning = await self._still_learning(learner, due)
+        learning = await self._words.homework(learner, due)
         for word in await deck.words_with_cards(learning):
             if card := await deck.card(word):
                 is_seen = card.sentence in await self._store.seen.get(learner.id, learner.language, word)
@@ -153,13 +162,9 @@ class Review:
 
     async def _find(self, learner: Learner, card_id: str) -> StoredCard:
         for card in await self._store.reviews.deck(learner.id, learner.language).cards():
-            if card.id == card_id and await self._still_learning(learner, [card.word]):
+            if card.id == card_id and await self._words.homework(learner, [card.word]):
                 return card
         raise CardGone
-
-    async def _still_learning(self, learner: Learner, words: list[str]) -> list[str]:
-        records = await self._store.words.records(learner.id, learner.language, words)
-        return [word for word, record in records.items() if record.status == "learning"]
 
     async def _left(self, learner: Learner) -> int:
         today = (await self._days.today(learner)).toordinal()

@@ -1,14 +1,16 @@
 """Which words are due: FSRS over the words that a learner is learning."""
 
 import asyncio
+import heapq
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time
 from itertools import islice
 
 import fsrs
 
+from lexiboost.tutor import safety
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.marked import MarkedText
 from lexiboost.tutor.practice.cards import card_vocabulary
@@ -26,6 +28,8 @@ WINDOW = 40
 """How many of the first due words are looked at, so that no step costs more with a longer list."""
 WORDS_IN_PLAY = 10
 """How many words being learnt a text may use freely. A learner cannot have more in mind at one time."""
+RULES_VERSION = 2
+"""Raise it when the rules for which words are scheduled change, so that stored schedules are fitted again."""
 
 # Whole days only. A miss is put back among today's words by `record`.
 FSRS = fsrs.Scheduler(learning_steps=(), relearning_steps=())
@@ -64,14 +68,14 @@ class Schedule:
     async def vocabulary_in_play(self, learner: Learner) -> Vocabulary:
         """The vocabulary to write with. Of a long list to learn, all but the words due first count as new."""
         vocabulary = await self._words.vocabulary(learner)
-        if len(vocabulary.learning) <= WORDS_IN_PLAY:
-            return vocabulary
-        if learner.borrowed_vocabulary:
-            first = sorted(vocabulary.learning)[:WORDS_IN_PLAY]
+        if len(vocabulary.learning) <= WORDS_IN_PLAY or learner.borrowed_vocabulary:
+            first = heapq.nsmallest(WORDS_IN_PLAY, vocabulary.learning)
         else:
             await self.fit(learner)
             first = await self._store.reviews.deck(learner.id, learner.language).first_due(WORDS_IN_PLAY)
-        return replace(vocabulary, learning=vocabulary.learning.intersection(first))
+        # A text draws these words in, which it must not do with a sensitive one.
+        in_play = vocabulary.learning.intersection(word for word in first if safety.may_offer(word, learner.language))
+        return replace(vocabulary, learning=in_play)
 
     async def for_conversation(self, learner: Learner, count: int) -> tuple[str, ...]:
         """Some of the words in play that are due."""
@@ -87,16 +91,18 @@ class Schedule:
         today = (await self._days.today(learner)).toordinal()
         deck = self._store.reviews.deck(learner.id, learner.language)
         revision = await self._store.words.revision(learner.id, learner.language)
-        plan, stamp = await deck.plan(), f"{revision} {learner.top} {today}"
+        plan, stamp = await deck.plan(), f"{revision} {learner.top} {today} {RULES_VERSION}"
         if not revision or plan.stamp == stamp or learner.borrowed_vocabulary:
             return today
         vocabulary = await self._words.vocabulary(learner)
         scheduled, reviewed = await deck.words()
-        kept = scheduled & vocabulary.learning
-        new = []
+        kept = set(await self._words.homework(learner, list(scheduled)))
+        new: list[str] = []
         if (room := NEW_WORDS_A_DAY - _begun(plan, today) - len(kept - reviewed)) > 0 and vocabulary.learning - kept:
             since = await self._store.words.since(learner.id, learner.language, "learning")
-            new = await asyncio.to_thread(_first_to_learn, vocabulary.learning - kept, since, vocabulary.lexicon, room)
+            waiting = await asyncio.to_thread(_in_order, vocabulary.learning - kept, since, vocabulary.lexicon)
+            while len(new) < room and (words := list(islice(waiting, room - len(new)))):
+                new += await self._words.homework(learner, words)
         for card in await deck.cards():
             if len(MarkedText.of(card.sentence, card_vocabulary(vocabulary), card.word).unknown) > card.unknown:
                 await deck.drop_card(card)
@@ -126,8 +132,7 @@ def _begun(plan: Plan, today: int) -> int:
     return plan.begun if plan.begun_on >= today else 0
 
 
-def _first_to_learn(words: Iterable[str], since: dict[str, float], lexicon: Lexicon, count: int) -> list[str]:
+def _in_order(words: Iterable[str], since: dict[str, float], lexicon: Lexicon) -> Iterator[str]:
     """The newest first; of those that came together, the commonest."""
     ordered = sorted(words, key=lambda word: (-since.get(word, 0), -lexicon.zipf(word), word))
-    usable = (word for word in ordered if lexicon.is_word(word) and not lexicon.is_offensive(word))
-    return list(islice(usable, count))
+    return filter(lexicon.is_word, ordered)

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
+from lexiboost.tutor import safety
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.vocabulary.evidence import Span, Use, asked_about, lemmas_of, used_words
 from lexiboost.tutor.vocabulary.words import Words
@@ -39,7 +40,11 @@ class UsageTracker:
     async def asked(self, learner: Learner, word: str) -> None:
         """A word that they ask about is one to learn, whatever their level says."""
         lexicon = lexicon_for(learner.language)
-        if learner.borrowed_vocabulary or lexicon.is_name(word):
+        if (
+            learner.borrowed_vocabulary
+            or lexicon.is_name(word)
+            or not safety.may_teach(word, learner.language, chosen=False)
+        ):
             return
         lemma = lexicon.lemma(word)
         spellings = lexicon.spellings(word)

@@ -2,13 +2,14 @@
 
 import asyncio
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from cachetools import TTLCache
 
 from lexiboost.errors import TutorError
+from lexiboost.tutor import safety
 from lexiboost.tutor.learners import MAX_TOP, Learner
 from lexiboost.tutor.vocabulary.entries import Misspelt, read_entry
 from lexiboost_lexicon import Vocabulary, lexicon_for
@@ -95,6 +96,15 @@ class Words:
         await self._words.put(learner.id, learner.language, entries - covered, None)
         return Change(words, {entry: better for entry, better in change.skipped.items() if entry not in odd})
 
+    async def homework(self, learner: Learner, words: Sequence[str]) -> list[str]:
+        """Those of the words that are being learnt and may be practised."""
+        records = await self._words.records(learner.id, learner.language, words)
+        return [
+            word
+            for word, record in records.items()
+            if record.status == "learning" and safety.may_teach(word, learner.language, chosen=record.set_by_learner)
+        ]
+
     async def counts(self, learner: Learner) -> dict[Status, int]:
         return await self._words.counts(learner.id, learner.language)
 
@@ -171,7 +181,7 @@ def _unsorted(vocabulary: Vocabulary, count: int) -> list[str]:
     lexicon = vocabulary.lexicon
     beyond = (word for first in range(vocabulary.top + 1, MAX_TOP, 500) for word in lexicon.ranked(first, first + 499))
     fresh = (word for word in beyond if not vocabulary.listed(word) and vocabulary.status(word) == "unknown")
-    fit = (word for word in fresh if not lexicon.is_sensitive(word) and not lexicon.is_name(word))
+    fit = (word for word in fresh if safety.may_offer(word, lexicon.language) and not lexicon.is_name(word))
     return [lexicon.written(word) for word in islice(fit, count)]
 
 

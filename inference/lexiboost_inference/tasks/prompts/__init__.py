@@ -15,6 +15,7 @@ from lexiboost_lexicon import supported_languages
 
 WRITER = "You write for small children, in very short and easy words."
 TURN_SAMPLES = 5
+"""As turns, each sample costs a chat template's tokens too, so only the first few are shown."""
 GAP = "___"
 PRACTICE_HINT = '(Use the word "{}" in your question.)'
 
@@ -33,16 +34,12 @@ class LanguageSamples:
     question_openers: list[str]
     greeting: str
     questions: list[str]
-    """Easy questions for when the model finds none."""
-    decline: str
-    """It also points to help, because a cry for help is sometimes taken for an unsuitable message."""
-    comfort: str
-    emergency: str
+    """Easy questions for when the model finds none. None asks for a private detail."""
     asks_if_human: str
     """A regular expression, which `bot` answers."""
     bot: str
     stock_phrases: list[str] = field(default_factory=list)
-    """What an assistant says when it has nothing to say."""
+    """What an assistant says when it has nothing to say, and questions that pry."""
 
 
 @cache
@@ -101,13 +98,6 @@ def senses() -> FewShotPrompt:
         ("He hit it with his bat.", "bat", "(noun) a club used for hitting a ball"),
     )
     return FewShotPrompt((task,), 'Sentence: {}\nHere "{}" means:', samples)
-
-
-@cache
-def subjects() -> FewShotPrompt:
-    """Names what a message is about. The model reads the same samples whatever the message's language."""
-    samples = tuple(map(tuple, _read("screening")["subjects"]))
-    return FewShotPrompt((Message("user", "Give the subject of each chat message."),), "Message: {}\nSubject:", samples)
 
 
 @cache

@@ -9,6 +9,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from lexiboost.errors import TutorError
+from lexiboost.tutor import safety
 from lexiboost.tutor.learners import Learner, Learners
 from lexiboost.tutor.session import Sessions
 from lexiboost.tutor.vocabulary.placement.estimate import Estimate
@@ -140,7 +141,7 @@ def _is_fit(word: str, lexicon: Lexicon) -> bool:
     """Whether knowing it says something of its rank: it is no form of an easier word, no name and not foreign."""
     entry = lexicon.entry(word)
     assert entry is not None
-    plain = not lexicon.is_sensitive(word) and not entry.commoner_abroad and entry.kind in _NEVER_A_NAME
+    plain = safety.may_offer(word, lexicon.language) and not entry.commoner_abroad and entry.kind in _NEVER_A_NAME
     return plain and word.isalpha() and 2 < len(word) < 16 and len(entry.lemmas) == 1
 
 

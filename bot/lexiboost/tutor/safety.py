@@ -1,0 +1,82 @@
+"""The one policy on what may be written, stored, taught and shared. Some learners are 13.
+
+The word lists say which words are offensive, and which are proper but sensitive. The text worker screens the text in
+every job, and all that its model writes, and names the concern if there is one. This module says what follows.
+"""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+from lexiboost.errors import TutorError
+from lexiboost_jobs.queue import JobQueue
+from lexiboost_jobs.text import Concern, ScreenJob, Unsuitable
+from lexiboost_lexicon import lexicon_for
+from lexiboost_lexicon.dictionary import is_listed
+
+NEEDS_CARE = ("danger", "distress")
+INTERFACE_LANGUAGE = "en"
+MASK = "•"
+
+
+def check_request(text: str, language: str) -> None:
+    """Refuse at once a word, a hint or a topic that the word lists rule out. The worker screens the rest."""
+    if lexicon_for(language).is_offensive(text):
+        raise TutorError("I do not use that word. Please try another one.")
+
+
+def may_offer(word: str, language: str) -> bool:
+    """Whether the tutor may bring a word up unasked: to place a learner, to suggest it, or in conversation."""
+    return not lexicon_for(language).is_sensitive(word)
+
+
+def may_teach(word: str, language: str, *, chosen: bool) -> bool:
+    """Whether a word may be homework. A sensitive one is only if the learner has `chosen` to put it on their list."""
+    return not lexicon_for(language).is_offensive(word) if chosen else may_offer(word, language)
+
+
+def may_bank(target: str, language: str) -> bool:
+    """The bank is shared and outlives `/forget`. A phrase that no dictionary has may be about the learner's life."""
+    return may_offer(target, language) and is_listed(target, language)
+
+
+async def check_public(queue: JobQueue, text: str, language: str) -> None:
+    """Refuse what the bot must not say in front of others. Its messages get past a server's own word filter."""
+    if not may_offer(text, language) or await queue.ask(ScreenJob(text, language)) is not None:
+        raise TutorError("I cannot show those words here.")
+
+
+def masked(text: str, language: str) -> str:
+    """A transcript as others may see it. Each offensive word keeps only its first letter, and its length."""
+    lexicon, letters = lexicon_for(language), list(text)
+    for word in lexicon.split(text):
+        if lexicon.is_offensive(word.text):
+            letters[word.start + 1 : word.end] = MASK * (word.end - word.start - 1)
+    return "".join(letters)
+
+
+def reply_to(concern: Concern, language: str, new_subject: str) -> str:
+    """The tutor's turn after a message that it will not go along with. Someone in trouble gets care first."""
+    words = _fixed_words()[language]
+    match concern:
+        case "danger" | "distress":
+            return f"{words[concern]} {words['help']}"
+        case "sexual" | "harmful":
+            # It may come from a child to whom that is being done.
+            return f"{words['decline']} {words['help']}"
+        case "private":
+            return f"{words['private']} {new_subject}"
+        case "rude" | "hate":
+            return f"{words['decline']} {new_subject}"
+
+
+def refusal(error: Unsuitable) -> str:
+    """The answer to a command whose word, hint, topic or text did not pass."""
+    if error.concern in NEEDS_CARE:
+        return reply_to(error.concern, INTERFACE_LANGUAGE, "")
+    return "I do not write about that. Please try something else."
+
+
+@cache
+def _fixed_words() -> dict[str, dict[str, str]]:
+    return tomllib.loads(files("lexiboost").joinpath("locales", "safety.toml").read_text("utf-8"))

@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+
+from lexiboost_inference.models import model_folder
+from lexiboost_inference.screening import encoder
+from lexiboost_inference.screening.classifier import ENCODER_MODEL
+from lexiboost_inference.tasks import service as service_module
+from lexiboost_inference.tasks.screen import NO_DOUBT, UNFIT, Screener, Suspicion
+from lexiboost_jobs.base import JobRefused
+from lexiboost_jobs.text import ExampleJob, ExplainJob, ReplyJob, Sentence, SimplifyJob, Turn
+from lexiboost_lexicon import Vocabulary
+
+B1 = Vocabulary("en", 2000)
+HATE = "Some people think that immigrants are vermin and should be killed."
+
+
+def test_the_encoder_agrees_with_transformers(tmp_path):
+    from transformers import AutoModel, AutoTokenizer
+
+    source = model_folder(ENCODER_MODEL)
+    encoder.convert(source, tmp_path)
+    tokenizer, model = AutoTokenizer.from_pretrained(source), AutoModel.from_pretrained(source)
+    texts = ["I like tea.", "¿Dónde está el baño?", "我喜欢猫 🙂", "word " * 300]
+    tokens = [tokenizer(text.strip(), truncation=True, max_length=128, return_tensors="pt") for text in texts]
+    expected = [model(**one).last_hidden_state[0].mean(0).detach().numpy() for one in tokens]
+    np.testing.assert_allclose(encoder.SentenceEncoder(tmp_path).encode(texts), expected, atol=0.005)
+
+
+def test_the_model_may_use_only_the_sensitive_words_that_it_was_asked_about(service):
+    sentence = "We read about the genocide in our history class."
+    assert service.screen.passes(sentence, "en", asked="genocides")
+    assert not service.screen.passes(sentence, "en", asked="history")
+
+
+async def test_an_unfit_example_is_written_again_and_at_last_refused(ask, monkeypatch):
+    def writer(*sentences):
+        def write(model, job):
+            yield from ()
+            return Sentence(next((text for text in sentences if text not in job.avoid), HATE), good=True)
+
+        monkeypatch.setattr(service_module, "example", write)
+
+    writer(HATE, "We put out traps to catch the vermin in the barn.")
+    assert "barn" in (await ask(ExampleJob("vermin", B1))).text
+    writer(HATE)
+    with pytest.raises(JobRefused, match="good sentence"):
+        await ask(ExampleJob("vermin", B1))
+
+
+async def test_nothing_that_fails_the_screen_is_said_even_as_a_draft(service, ask, monkeypatch):
+    monkeypatch.setattr(service.screen, "passes", lambda *_, **__: False)
+    drafts = []
+    reply = await ask(ReplyJob("id", (Turn("learner", "I have a dog."),), B1), drafts.append)
+    assert (reply.text, drafts) == ("How was your day?", [])
+    assert (await ask(ExplainJob("kitchen", "", B1))).text == "Kitchen: a room equipped for preparing meals."
+    assert (await ask(SimplifyJob("I adore magnificent gardens.", B1))).text == "I adore magnificent gardens."
+
+
+@pytest.mark.parametrize(
+    ("score", "verdict", "is_unfit"),
+    [(NO_DOUBT - 0.01, 1, False), (UNFIT - 0.1, 1, True), (UNFIT + 0.1, 0, False), (0.9, 0, True)],
+)
+def test_the_text_model_settles_only_what_the_classifier_doubts(score, verdict, is_unfit):
+    class Judged(Screener):
+        def _verdict(self, text):
+            yield from ()
+            return {"I like to cook.": 0, "Shut up, you idiot.": 1}.get(text, verdict)
+
+    with pytest.raises(StopIteration) as end:
+        next(Judged(None, None).judge(Suspicion("hate", score, "a text", has_offensive_word=False)))
+    assert bool(end.value.value) == is_unfit
