@@ -15,7 +15,7 @@ from redis.asyncio import Redis
 from redis.asyncio.client import Pipeline
 
 from lexiboost_storage.erasure import is_bookkeeping, rewrite_files
-from lexiboost_storage.keys import FORMAT_VERSION, key
+from lexiboost_storage.keys import FORMAT_VERSION, SCAN_COUNT, key
 
 
 class BadBackup(Exception):
@@ -71,7 +71,7 @@ class Backup:
         return count
 
     async def _keys(self) -> list[str]:
-        names = self._redis.scan_iter(f"{key()}:*", count=5000)
+        names = self._redis.scan_iter(f"{key()}:*", count=SCAN_COUNT)
         return sorted({name async for name in names if not is_bookkeeping(name)})
 
 

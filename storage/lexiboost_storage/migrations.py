@@ -8,9 +8,7 @@ from urllib.parse import unquote
 from redis.asyncio import Redis
 
 from lexiboost_storage.erasure import Erasures, want_rewrite
-from lexiboost_storage.keys import FORMAT_VERSION, key, learner_key
-
-SCAN_COUNT = 5000
+from lexiboost_storage.keys import FORMAT_VERSION, SCAN_COUNT, key, learner_key
 
 
 class NewerFormat(Exception):
@@ -31,13 +29,13 @@ async def migrate(redis: Redis) -> None:
 async def _drop_unscreened_sentences(redis: Redis) -> None:
     """Format 1 wrote for any phrase, unscreened, and banked the result under it, where `/forget` could not reach."""
     changes = redis.pipeline()
-    async for shelf in redis.scan_iter(f"{key('bank')}:*", count=SCAN_COUNT):
-        language, target = map(unquote, shelf.split(":")[2:4])
+    async for banked in redis.scan_iter(f"{key('bank')}:*", count=SCAN_COUNT):
+        language, target = map(unquote, banked.split(":")[2:4])
         if not await asyncio.to_thread(_is_plain_entry, target, language):
-            for sentence in cast(list[str], await redis.zrange(shelf, 0, -1)):
+            for sentence in cast(list[str], await redis.zrange(banked, 0, -1)):
                 changes.zrem(key("reported"), json.dumps([language, sentence]))
                 changes.srem(key("banned", language), sentence)
-            changes.delete(shelf)
+            changes.delete(banked)
     # A card is written again when it is needed, and its word keeps its schedule.
     async for cards in redis.scan_iter(f"{learner_key('')}*:review:cards", count=SCAN_COUNT):
         for target in cast(list[str], await redis.hkeys(cards)):

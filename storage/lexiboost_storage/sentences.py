@@ -10,7 +10,9 @@ from redis.asyncio import Redis
 from lexiboost_storage.keys import key, learner_key
 
 BANKED_PER_WORD = 40
+"""All are marked for each request, so their number bounds its time."""
 SEEN_PER_WORD = 200
+"""Several times what the bank holds, so that no banked sentence is served twice."""
 
 
 class Bank:
@@ -21,9 +23,9 @@ class Bank:
 
     async def add(self, language: str, word: str, length: str, sentence: str) -> None:
         if not await self.is_banned(language, sentence):
-            shelf = key("bank", language, word, length)
-            await self._redis.zadd(shelf, {sentence: time.time()})
-            await self._redis.zremrangebyrank(shelf, 0, -BANKED_PER_WORD - 1)
+            sentences = key("bank", language, word, length)
+            await self._redis.zadd(sentences, {sentence: time.time()})
+            await self._redis.zremrangebyrank(sentences, 0, -BANKED_PER_WORD - 1)
 
     async def find(self, language: str, word: str, length: str) -> list[str]:
         """Newest first."""

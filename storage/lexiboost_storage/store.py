@@ -20,7 +20,7 @@ from lexiboost_storage.conversations import Conversations, conversation_key
 from lexiboost_storage.erasure import Erasures, want_rewrite
 from lexiboost_storage.habits import Habits, unlist_reminder
 from lexiboost_storage.inbox import Inbox, drop_messages
-from lexiboost_storage.keys import learner_key
+from lexiboost_storage.keys import SCAN_COUNT, learner_key
 from lexiboost_storage.migrations import migrate
 from lexiboost_storage.profiles import Profiles
 from lexiboost_storage.reviews import Reviews
@@ -99,7 +99,7 @@ class Store:
         return True
 
     async def _keys_of(self, learner: str) -> list[str]:
-        return sorted({name async for name in self._redis.scan_iter(f"{learner_key(learner)}:*", count=5000)})
+        return sorted({name async for name in self._redis.scan_iter(f"{learner_key(learner)}:*", count=SCAN_COUNT)})
 
     async def _read(self, name: str) -> Any:
         records = await read_records(self._redis, [name])

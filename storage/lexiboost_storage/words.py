@@ -25,9 +25,13 @@ Origin = Literal["learner", "import", "use", "question"]
 _CHUNK = 1000
 """Words in one command. Neither Redis nor the event loop attends to anyone else during one."""
 _DRAFT_SECONDS = 600
+"""The half-written keys of an import that was killed go by themselves."""
 _LISTS = tuple(("words", status) for status in STATUSES)
 _DATED = tuple(("since", status) for status in STATUSES)
-_RECORDS, _REVISION, _UNDO, _IMPORT = ("records",), ("revision",), ("before-import",), ("last-import",)
+_RECORDS = ("records",)
+_REVISION = ("revision",)
+_UNDO = ("before-import",)
+_IMPORT = ("last-import",)
 _CHANGES = ("recent-changes",)
 """The last few small changes, each with the revision that it was made to."""
 

@@ -78,18 +78,18 @@ class VocabularyCog(TutorCog, name="Lexiboost vocabulary"):
         await self._show_page(request)
 
     @Route(Action.LIST, in_place=True)
-    async def _show_list(self, request: Request, shelf: str) -> None:
-        await self._show_page(request, shelf)
+    async def _show_list(self, request: Request, tab: str) -> None:
+        await self._show_page(request, tab)
 
     @Route(Action.PAGE, in_place=True)
-    async def _show_page(self, request: Request, shelf: str = "", number: str = "0") -> None:
+    async def _show_page(self, request: Request, tab: str = "", number: str = "0") -> None:
         learner, words = request.learner, self.tutor.words
         used = await words.used_page(learner, int(number))
         sizes = await words.counts(learner)
         counts: dict[str, int] = dict([*sizes.items(), (USED, used.count)])
-        shelf = shelf or ("learning" if counts["learning"] else "known")
-        page = used if shelf == USED else await words.page(learner, cast(Status, shelf), int(number))
-        await request.reply.show(list_screen(learner, shelf, page, counts))
+        tab = tab or ("learning" if counts["learning"] else "known")
+        page = used if tab == USED else await words.page(learner, cast(Status, tab), int(number))
+        await request.reply.show(list_screen(learner, tab, page, counts))
 
     @vocab.command(description="Tell me quickly which of the next most common words you know")
     @served(welcome=True)

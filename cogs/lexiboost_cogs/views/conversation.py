@@ -21,9 +21,12 @@ from lexiboost_cogs.views.screen import Screen
 
 HEARD = note("🎤 ")
 TRANSCRIPT_PAGE = MESSAGE_LIMIT - 150
+"""The rest is for the small print above it."""
 NO_SPEECH = Screen("I heard no speech. Please try again.")
-TURN, ASIDE = "turn", "aside"
-"""Whether a transcript is part of the conversation."""
+TURN = "turn"
+"""The role of a transcript that is part of the conversation."""
+ASIDE = "aside"
+"""The role of any other."""
 
 
 def reply_screen(

@@ -24,7 +24,8 @@ HEADINGS = {
 }
 OUTCOMES = {"learning": "You are learning", "known": "You know", "unknown": "You do not know", None: "I took away"}
 SHOWN_SKIPPED = 8
-NONE, ALL = "none", "all"
+NONE = "none"
+ALL = "all"
 
 
 def list_screen(learner: Learner, tab: str, page: Page | UsedPage, counts: dict[str, int]) -> Screen:

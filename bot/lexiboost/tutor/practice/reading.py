@@ -23,7 +23,10 @@ NOT_PROSE = re.compile(
     | <(?:[@\#/]|a?:|t:)[^<>\n]{1,100}>       # Discord's mentions, emoji and times""",
     re.DOTALL | re.VERBOSE,
 )
-WITH_HELP, FEW_WORDS = 0.95, 2
+WITH_HELP = 0.95
+"""The share of known words from which a reader can follow a text by looking up the rest."""
+FEW_WORDS = 2
+"""So many new words are a large share of one sentence, but are quickly looked up."""
 ADVICE = {
     0.98: "You can read this.",
     WITH_HELP: "You can read this with a little help.",
@@ -31,6 +34,7 @@ ADVICE = {
     0.0: "This is too hard for now.",
 }
 MOSTLY_FOREIGN = 0.4
+"""Typos alone seldom leave this share of a text outside the dictionary."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +98,6 @@ def _measure(text: str, vocabulary: Vocabulary) -> Readability:
         sorted(counts, key=lambda word: (-counts[word], -lexicon.zipf(word))) for counts in uses.values()
     )
     total = known + missed
-    # Two new words make a large share of one sentence, but are quickly looked up.
     ease = max(known / total, WITH_HELP if missed <= FEW_WORDS < known else 0)
     advice = next(advice for least, advice in ADVICE.items() if ease >= least)
     if foreign > max(MOSTLY_FOREIGN * total, 1):

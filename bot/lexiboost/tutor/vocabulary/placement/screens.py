@@ -18,7 +18,10 @@ from lexiboost_lexicon import LEVELS, Lexicon, lexicon_for
 from lexiboost_lexicon.table import Kind
 
 MAX_SCREENS = 6
-REAL_WORDS, MADE_UP_WORDS = 19, 5
+REAL_WORDS = 19
+"""On one screen. With the made-up ones, they fit in a Discord menu."""
+MADE_UP_WORDS = 5
+"""Enough to tell, over a few screens, who ticks words that they do not know."""
 _FEWEST_SCREENS = 3
 _SURE_ENOUGH = 0.08
 """The test ends when the size is known to within about this share."""
