@@ -14,6 +14,7 @@ from lexiboost_storage.erasure import want_rewrite
 from lexiboost_storage.keys import learner_key
 
 KEPT_TURNS = 200
+"""All are read and written at each turn, so their number bounds its cost."""
 MAIN_SLOT = "main"
 
 

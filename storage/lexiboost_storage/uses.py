@@ -8,7 +8,9 @@ from redis.asyncio import Redis
 from lexiboost_storage.keys import learner_key
 
 TURNS_TO_BE_IN_USE = 2
+"""One use may be a lucky guess, or a word that was looked up."""
 _REMEMBERED_MESSAGES = 200
+"""Far more than can be waiting, and so be delivered again after a restart."""
 
 _COUNT = """
 local fresh = ARGV[1] == '' or not redis.call('LPOS', KEYS[2], ARGV[1])

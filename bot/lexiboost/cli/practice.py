@@ -13,7 +13,9 @@ from lexiboost.errors import TutorError
 
 DIFF = {"same": ("{}", ""), "removed": ("[-{}-]", "red"), "added": ("{{+{}+}}", "bold green")}
 LISTED_WORDS = 50
+"""More would fill the screen. The JSON has them all."""
 BAR_WIDTH = 30
+"""With its numbers, a bar fits a narrow terminal."""
 
 
 def check(texts: Annotated[list[str], typer.Argument(metavar="TEXT...")], as_json: AsJson = False) -> None:

@@ -18,7 +18,9 @@ from lexiboost_jobs.text import ExplainJob
 from lexiboost_storage import Store
 
 MAX_SENSE_LENGTH = 60
+"""A hint is a word or two."""
 MAX_CONTEXT_LENGTH = 600
+"""Longer than any of the tutor's own messages, which is where a word is usually met."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,8 +11,11 @@ from lexiboost_storage import Store
 from lexiboost_storage.conversations import MAIN_SLOT
 
 DEFAULT_STRETCH = 1
+"""One new word can be guessed from the rest of a reply."""
 MAX_STRETCH = 5
+"""A short reply with more is no longer in the learner's words."""
 MAX_TOP = 50_000
+"""More words than an educated native speaker knows."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,7 +19,9 @@ from lexiboost_cogs.views.examples import example_screen, meaning_lines, meaning
 from lexiboost_cogs.views.screen import Screen
 
 MAX_SENTENCES = 5
+"""More would keep others waiting, and Another gives the next ones."""
 MAX_MEANINGS = 5
+"""Each takes a worker some seconds, and so many fit one message."""
 
 
 class ExamplesCog(TutorCog, name="Lexiboost examples"):

@@ -14,6 +14,7 @@ from lexiboost_cogs.views.markup import QUOTE, escape, note
 from lexiboost_cogs.views.screen import Screen
 
 REPORTS_COUNTED = 100
+"""Past this, the owner need only know that there are many."""
 
 
 class OwnerCog(TutorCog, name="Lexiboost owner"):

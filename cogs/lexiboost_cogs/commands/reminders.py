@@ -22,6 +22,7 @@ from lexiboost_cogs.views.markup import escape, note
 from lexiboost_cogs.views.screen import Screen
 
 LOOK_SECONDS = 30
+"""A reminder then comes within its minute."""
 PACE_SECONDS = 1
 """Discord throttles a bot that opens many DMs quickly, and many learners choose the same hour."""
 OPENING_DMS_TOO_FAST = 40003

@@ -10,6 +10,7 @@ from lexiboost.errors import TutorError
 from lexiboost.tutor import Tutor
 
 MEMBERSHIP_SECONDS = 300
+"""Each look-up is a request to Discord, and someone who leaves is still shut out soon."""
 
 
 class NotAllowed(TutorError):

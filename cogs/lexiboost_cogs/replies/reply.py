@@ -18,6 +18,7 @@ from lexiboost_cogs.views.screen import Screen
 EDIT_PAUSE_SECONDS = 1.5
 """Discord publishes no limit, and is seen to allow about five edits in five seconds."""
 SLOW_SECONDS = 0.5
+"""An answer that comes sooner feels instant, and needs no draft."""
 LONG_WAIT_REPORTS = 4
 """A job in line reports its place about once a second."""
 ONE_MOMENT = "One moment…"

@@ -12,10 +12,12 @@ from discord import ButtonStyle, ui
 from lexiboost.tutor.learners import Learner
 
 PREFIX = "lexiboost"
+# These three are Discord's limits.
 ROW_WIDTH = 5
 MAX_OPTIONS = 25
-LINE_LENGTH = 100
 MAX_FORM_LENGTH = 4000
+LINE_LENGTH = 100
+"""A form for a longer text gets a box of several lines."""
 
 Control = ui.Button[Any] | ui.Select[Any]
 

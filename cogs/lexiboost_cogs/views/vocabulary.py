@@ -24,6 +24,7 @@ HEADINGS = {
 }
 OUTCOMES = {"learning": "You are learning", "known": "You know", "unknown": "You do not know", None: "I took away"}
 SHOWN_SKIPPED = 8
+"""So many get a line of suggestions each, which still fits one message."""
 NONE = "none"
 ALL = "all"
 

@@ -19,6 +19,7 @@ from lexiboost_storage import Store
 from lexiboost_storage.conversations import Conversation, StoredTurn
 
 MAX_TOPIC_LENGTH = 100
+"""As long as one of Discord's suggestions may be."""
 MAX_TURN_LENGTH = 30_000
 """Above the transcript of the longest recording."""
 PRACTISED_WORDS = 3

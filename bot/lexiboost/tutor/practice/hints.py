@@ -7,6 +7,7 @@ from lexiboost_lexicon import Vocabulary, lexicon_for, split_words
 
 BLANK = "_"
 COMMON_LEMMAS = 4000
+"""A learner will hardly think of a rarer word for a gap."""
 TOLERATED_RIVALS = 1
 """A word that matches the letters seldom suits the sentence as well."""
 

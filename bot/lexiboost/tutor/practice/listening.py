@@ -9,6 +9,7 @@ from lexiboost_jobs.queue import JobQueue, Listener
 from lexiboost_jobs.tts import Audio, SpeakJob, spoken_length
 
 MAX_SPOKEN_LENGTH = 2000
+"""The longest message that the bot can send."""
 # The voice would read out their names, and takes what stands between double brackets for phonemes.
 SILENT = regex.compile(
     r"[*_~`|\\\[\]<>#\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}\p{C}]|(?!\p{Latin})\p{L}"

@@ -17,7 +17,9 @@ from lexiboost_jobs.queue import JobQueue, JobTimedOut, NoWorker, QueueFull
 from lexiboost_storage import Store
 
 POLL_SECONDS = 1
+"""A card is then under way before the learner asks for it."""
 RETRY_SECONDS = 600
+"""A word that got no card is left alone for so long, or it would keep a worker busy."""
 
 
 class CardPrefetcher:

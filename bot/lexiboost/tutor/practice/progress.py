@@ -16,7 +16,9 @@ from lexiboost_lexicon import LEVELS, Vocabulary
 from lexiboost_storage import Store
 
 FEWEST_DAYS = 7
+"""A shorter curve has no shape."""
 MOST_DAYS = 365
+"""On a longer curve, the last weeks would be too small to see."""
 
 
 @dataclass(frozen=True, slots=True)

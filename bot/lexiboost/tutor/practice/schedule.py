@@ -22,6 +22,7 @@ from lexiboost_storage import Store
 from lexiboost_storage.reviews import Plan, StoredCard
 
 NEW_WORDS_A_DAY = 20
+"""As in Anki. A long import must not bury the learner in reviews."""
 KNOWN_AT_DAYS = 30
 """A word is known once FSRS expects it to be remembered for this long."""
 WINDOW = 40

@@ -28,9 +28,13 @@ from lexiboost_storage.words import STATUSES, LastImport, Record, Status
 ExportFormat = Literal["csv", "anki"]
 
 _FILES_AT_ONCE = 2
+"""Each takes a process, and the models need the cores too."""
 _ATTEMPTS = 3
+"""An attempt fails only if the words change while it runs."""
 _EXAMPLES_ON_A_CARD = 3
+"""As many as a phone shows without scrolling."""
 _CHUNK = 1000
+"""Words in one read, so that neither Redis nor the event loop is held up."""
 _KEPT_CHANGING = "Your words changed while I was working, so I did nothing. Please try again."
 
 

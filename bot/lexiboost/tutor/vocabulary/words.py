@@ -17,8 +17,11 @@ from lexiboost_storage import Store
 from lexiboost_storage.words import STATUSES, Status
 
 MAX_WORDS = 200_000
+"""Several times the largest vocabulary, with its forms and phrases."""
 MAX_TYPED_WORDS = 200
+"""Each typo costs a search for suggestions. A longer list goes in by import."""
 CACHED_WORDS = 1_000_000
+"""For all learners together, which bounds the memory that their vocabularies take."""
 CACHE_SECONDS = 3600
 """The words of a learner who has been erased must leave this process's memory too."""
 PAGE_SIZE = 25

@@ -18,15 +18,19 @@ from lexiboost_lexicon import LEVELS, Lexicon, lexicon_for
 from lexiboost_lexicon.table import Kind
 
 MAX_SCREENS = 6
+"""About two minutes of ticking."""
 REAL_WORDS = 19
 """On one screen. With the made-up ones, they fit in a Discord menu."""
 MADE_UP_WORDS = 5
 """Enough to tell, over a few screens, who ticks words that they do not know."""
 _FEWEST_SCREENS = 3
+"""Fewer would let one lucky screen decide."""
 _SURE_ENOUGH = 0.08
 """The test ends when the size is known to within about this share."""
 _TICKS_AT_RANDOM = 0.5
+"""Whoever ticks this share of the made-up words is guessing."""
 _LOWEST_TOP = 150
+"""With fewer known words, hardly any sentence can be written."""
 _NEVER_A_NAME = (Kind.WORD, Kind.CAPITALISED_NOUN)
 _RANKS = (40, 30_000)
 _STATE = re.compile(rf"([a-z]{{2}})\.([0-9a-f]{{6}})((?:\.[0-9a-f]{{1,6}}){{0,{MAX_SCREENS - 1}}})")
