@@ -29,7 +29,7 @@ WIDTH = 820
 
 
 async def conversation(env: simcord.Env, mia: simcord.UserHandle) -> None:
-    await mia.slash("example", word="umbrella")
+    await mia.slash("example", word="harvest")
     await mia.send_dm("Hi! Yesterday I go to the sea with my dog.")
     await mia.send_dm(**voice(env, mia.dm_channel, speak("He likes to run, but he is afraid of the water.")))
 
