@@ -23,6 +23,7 @@ from lexiboost.hosting.runtime import open_queue, open_store
 from lexiboost.hosting.servers import outside_url, server_name
 from lexiboost.settings import Settings
 from lexiboost_inference.models import cache_folder
+from lexiboost_inference.screening import ENCODER_MODEL
 from lexiboost_jobs.base import Kind
 from lexiboost_jobs.probe import Probe
 
@@ -46,6 +47,7 @@ async def diagnose(settings: Settings) -> AsyncIterator[Finding]:
     async for finding in _servers(settings):
         yield finding
     yield _model(settings.text_model, "LEXIBOOST_TEXT_MODEL")
+    yield _model(ENCODER_MODEL, "HF_ENDPOINT")
     yield _model(settings.speech_model, "LEXIBOOST_SPEECH_MODEL")
     for check in (_speech_weights, _machine):
         for finding in check(settings):

@@ -35,13 +35,10 @@ class RemindersCog(TutorCog, name="Lexiboost reminders"):
         if self.dispatcher.bot.is_ready():
             await self.on_ready()
 
-    async def cog_unload(self) -> None:
-        self._send_due.cancel()
-
     @commands.Cog.listener()
     async def on_ready(self) -> None:
         if not self._send_due.is_running() and self.dispatcher.commands.is_enabled("remind"):
-            self._send_due.start()
+            self.dispatcher.watch(self._send_due.start())
 
     @app_commands.command(description="Get one message from me each day, so that you do not forget")
     @app_commands.describe(time="When, like 19:30 or 7 pm; or “off”", place="A big city near you, or a zone like UTC+2")

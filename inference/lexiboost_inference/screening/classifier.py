@@ -12,10 +12,9 @@ from tqdm import tqdm
 
 from lexiboost_inference.llm.engines.base import Floats
 from lexiboost_inference.models import converted
-from lexiboost_inference.screening import encoder
+from lexiboost_inference.screening import ENCODER_MODEL, encoder
 from lexiboost_jobs.text import Concern
 
-ENCODER_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 SAMPLES = files(__package__).joinpath("samples.tsv")
 CONCERNS: tuple[Concern, ...] = get_args(Concern)
 FITTED = "fitted.npz"

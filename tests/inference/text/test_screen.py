@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 
 from lexiboost_inference.models import model_folder
-from lexiboost_inference.screening import encoder
-from lexiboost_inference.screening.classifier import ENCODER_MODEL
+from lexiboost_inference.screening import ENCODER_MODEL, encoder
 from lexiboost_inference.tasks import service as service_module
 from lexiboost_inference.tasks.screen import NO_DOUBT, UNFIT, Screener, Suspicion
 from lexiboost_jobs.base import JobRefused
