@@ -86,7 +86,7 @@ class Deployment:
         children = psutil.Process(self.bot.pid).children()
         return [child for child in children if child.status() != psutil.STATUS_ZOMBIE and {*marks} & {*child.cmdline()}]
 
-    def ask(self, kind: RequestKind, user: int | None = None) -> SentRequest:
+    def ask(self, kind: RequestKind, user: int | None = None, audio: bytes = b"") -> SentRequest:
         request = SentRequest(kind, user or self.random.choice(self.users), self.random.choice(self._words))
         match kind:
             case "example":
@@ -96,7 +96,7 @@ class Deployment:
             case "dm":
                 key = self.discord.send_dm(request.user, self.random.choice(LINES)).id
             case "voice":
-                key = self.discord.send_dm(request.user, audio=self.random.choice(self._recordings)).id
+                key = self.discord.send_dm(request.user, audio=audio or self.random.choice(self._recordings)).id
         self.requests[str(key)] = request
         return request
 
