@@ -4,13 +4,12 @@ import asyncio
 import hashlib
 import secrets
 import time
-from contextlib import suppress
 from datetime import timedelta
 from typing import cast
 
 from redis.asyncio import Redis
 from redis.asyncio.client import Pipeline
-from redis.exceptions import ResponseError
+from redis.exceptions import NoPermissionError, ResponseError
 
 from lexiboost_storage.keys import key
 
@@ -66,18 +65,19 @@ def want_rewrite(changes: Pipeline) -> None:
 
 
 async def rewrite_files(redis: Redis) -> None:
-    # A managed server may refuse these commands; its files are then its operator's duty.
-    with suppress(ResponseError):
+    try:
         if not (await redis.info("persistence"))["aof_enabled"]:
             return
         await _rewrite_ended(redis)  # One that is under way began before the deletion.
-        try:
-            await redis.bgrewriteaof()
-        except ResponseError as error:
-            if "in progress" not in str(error):
-                raise
-        if await _rewrite_ended(redis) != "ok":
-            raise RewriteFailed
+        await redis.bgrewriteaof()
+    except ResponseError as error:
+        # A managed server may refuse these commands; its files are then its operator's duty.
+        if isinstance(error, NoPermissionError) or "unknown command" in str(error):
+            return
+        if "in progress" not in str(error):
+            raise RewriteFailed from error
+    if await _rewrite_ended(redis) != "ok":
+        raise RewriteFailed
 
 
 async def _rewrite_ended(redis: Redis) -> str:

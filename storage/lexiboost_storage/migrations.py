@@ -2,12 +2,13 @@
 
 import asyncio
 import json
+from contextlib import suppress
 from typing import cast
 from urllib.parse import unquote
 
 from redis.asyncio import Redis
 
-from lexiboost_storage.erasure import Erasures, want_rewrite
+from lexiboost_storage.erasure import Erasures, RewriteFailed, want_rewrite
 from lexiboost_storage.keys import FORMAT_VERSION, SCAN_COUNT, key, learner_key
 
 
@@ -26,33 +27,42 @@ async def migrate(redis: Redis) -> None:
             await redis.set(key("format"), version)
 
 
-async def _drop_unscreened_sentences(redis: Redis) -> None:
+async def _set_aside_unscreened_sentences(redis: Redis) -> None:
     """Format 1 wrote for any phrase, unscreened, and banked the result under it, where `/forget` could not reach."""
     changes = redis.pipeline()
     async for banked in redis.scan_iter(f"{key('bank')}:*", count=SCAN_COUNT):
         language, target = map(unquote, banked.split(":")[2:4])
-        if not await asyncio.to_thread(_is_plain_entry, target, language):
-            for sentence in cast(list[str], await redis.zrange(banked, 0, -1)):
-                changes.zrem(key("reported"), json.dumps([language, sentence]))
-                changes.srem(key("banned", language), sentence)
-            changes.delete(banked)
+        sentences = cast(list[str], await redis.zrange(banked, 0, -1))
+        is_listed, is_plain = await asyncio.to_thread(_look_up, target, language)
+        if is_plain:
+            changes.sadd(key("unscreened", language), *sentences)
+            continue
+        changes.delete(banked)
+        if not is_listed:
+            changes.zrem(key("reported"), *(json.dumps([language, sentence]) for sentence in sentences))
+            changes.srem(key("banned", language), *sentences)
     # A card is written again when it is needed, and its word keeps its schedule.
     async for cards in redis.scan_iter(f"{learner_key('')}*:review:cards", count=SCAN_COUNT):
         for target in cast(list[str], await redis.hkeys(cards)):
-            if not await asyncio.to_thread(_is_plain_entry, target, cards.split(":")[3]):
+            _, is_plain = await asyncio.to_thread(_look_up, target, cards.split(":")[3])
+            if not is_plain:
                 changes.hdel(cards, target)
     if len(changes):
         want_rewrite(changes)
         await changes.execute()
-    await Erasures(redis).finish()
+    # A full disk must not keep the store from opening. The next erasure tries again.
+    with suppress(RewriteFailed):
+        await Erasures(redis).finish()
 
 
-def _is_plain_entry(target: str, language: str) -> bool:
+def _look_up(target: str, language: str) -> tuple[bool, bool]:
+    """Whether it is a dictionary entry, and whether it is also one that is not sensitive."""
     from lexiboost_lexicon import lexicon_for
     from lexiboost_lexicon.dictionary import is_listed
 
-    return is_listed(target, language) and not lexicon_for(language).is_sensitive(target)
+    listed = is_listed(target, language)
+    return listed, listed and not lexicon_for(language).is_sensitive(target)
 
 
-STEPS = {2: _drop_unscreened_sentences}
+STEPS = {2: _set_aside_unscreened_sentences}
 """By the format that each leads to."""

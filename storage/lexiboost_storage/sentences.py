@@ -33,6 +33,15 @@ class Bank:
         banned = await self._redis.smismember(key("banned", language), sentences) if sentences else []
         return [sentence for sentence, is_banned in zip(sentences, banned, strict=True) if not is_banned]
 
+    async def is_unscreened(self, language: str, sentence: str) -> bool:
+        """Whether it was banked in format 1, and has not been screened since."""
+        return bool(await self._redis.sismember(key("unscreened", language), sentence))
+
+    async def record_screening(self, language: str, sentence: str, *, passed: bool) -> None:
+        if not passed:
+            await self.settle(language, sentence, ban=True)
+        await self._redis.srem(key("unscreened", language), sentence)
+
     async def is_banned(self, language: str, sentence: str) -> bool:
         return bool(await self._redis.sismember(key("banned", language), sentence))
 

@@ -38,7 +38,7 @@ class Tutor:
         self.queue = queue
         self.sessions = Sessions(store, settings.requests_per_minute)
         self.moderation = Moderation(store, queue, self.sessions)
-        uploads = Uploads()
+        uploads = Uploads(settings.job_timeout)
         self.learners = Learners(settings, store, self.sessions)
         self.words = Words(store)
         self.placement = Placement(self.learners, self.sessions)

@@ -8,7 +8,7 @@ from lexiboost.tutor import safety
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.marked import MarkedText
 from lexiboost.tutor.practice.schedule import Schedule
-from lexiboost.tutor.sentences import DEFAULT_OPTIONS, ExampleOptions, SentenceSource
+from lexiboost.tutor.sentences import DEFAULT_OPTIONS, Ask, ExampleOptions, SentenceSource
 from lexiboost.tutor.session import Sessions
 from lexiboost.tutor.vocabulary.entries import read_entry
 from lexiboost.tutor.vocabulary.usage import UsageTracker
@@ -74,8 +74,8 @@ class Examples:
         async with self._sessions.request(learner.id):
             vocabulary = await self._schedule.vocabulary_in_play(learner)
             seen = await self._store.seen.get(learner.id, learner.language, word)
-            banked = next(await self._source.banked(word, vocabulary, seen, options), None)
-            ask = partial(self._queue.ask, listener=listener)
+            ask: Ask = partial(self._queue.ask, listener=listener)
+            banked = await anext(self._source.banked(ask, word, vocabulary, seen, options), None)
             sentence = banked or await self._source.new(ask, word, vocabulary, seen, options)
             await self._store.seen.add(learner.id, learner.language, word, sentence.text)
             if asked:
@@ -94,8 +94,10 @@ class Examples:
             await self._usage.asked(learner, word)
         return Explanation(word, MarkedText.of(meaning.text, vocabulary, word), meaning.definition)
 
-    async def report(self, learner: Learner, sentence: str) -> None:
-        """Ask the owner to look at a sentence."""
+    async def report(self, learner: Learner, word: str, sentence: str) -> None:
+        """Ask the owner to look at a sentence that was written for the word."""
+        if not safety.may_bank(word, learner.language):
+            raise TutorError("Only you have seen that sentence, and I keep no copy for others. Please try Another.")
         self._sessions.count(learner.id)
         await self._store.bank.report(learner.language, sentence)
 

@@ -5,22 +5,25 @@ every job, and all that its model writes, and names the concern if there is one.
 """
 
 import tomllib
+from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 
 from lexiboost.errors import TutorError
 from lexiboost_jobs.queue import JobQueue
 from lexiboost_jobs.text import Concern, ScreenJob, Unsuitable
-from lexiboost_lexicon import lexicon_for
+from lexiboost_lexicon import lexicon_for, supported_languages
 from lexiboost_lexicon.dictionary import is_listed
 
 NEEDS_CARE = ("danger", "distress")
+MAY_NEED_HELP = ("sexual", "harmful")
+"""Such a text may come from a child to whom that is being done."""
 INTERFACE_LANGUAGE = "en"
 MASK = "•"
 
 
 def check_request(text: str, language: str) -> None:
-    """Refuse at once a word, a hint or a topic that the word lists rule out. The worker screens the rest."""
+    """Refuse at once a word or a hint that the word lists rule out. The worker screens the rest."""
     if lexicon_for(language).is_offensive(text):
         raise TutorError("I do not use that word. Please try another one.")
 
@@ -35,6 +38,11 @@ def may_teach(word: str, language: str, *, chosen: bool) -> bool:
     return not lexicon_for(language).is_offensive(word) if chosen else may_offer(word, language)
 
 
+def may_weave(entry: str, language: str) -> bool:
+    """Whether the model may be steered to an entry on the learner's list. A phrase of their own was never screened."""
+    return may_offer(entry, language) and (entry.isalpha() or is_listed(entry, language))
+
+
 def may_bank(target: str, language: str) -> bool:
     """The bank is shared and outlives `/forget`. A phrase that no dictionary has may be about the learner's life."""
     return may_offer(target, language) and is_listed(target, language)
@@ -46,35 +54,32 @@ async def check_public(queue: JobQueue, text: str, language: str) -> None:
         raise TutorError("I cannot show those words here.")
 
 
-def masked(text: str, language: str) -> str:
+def masked(text: str, languages: Iterable[str]) -> str:
     """A transcript as others may see it. Each offensive word keeps only its first letter, and its length."""
-    lexicon, letters = lexicon_for(language), list(text)
-    for word in lexicon.split(text):
-        if lexicon.is_offensive(word.text):
-            letters[word.start + 1 : word.end] = MASK * (word.end - word.start - 1)
+    letters = list(text)
+    for lexicon in map(lexicon_for, supported_languages().keys() & languages):
+        for word in lexicon.split(text):
+            if lexicon.is_offensive(word.text):
+                letters[word.start + 1 : word.end] = MASK * (word.end - word.start - 1)
     return "".join(letters)
 
 
 def reply_to(concern: Concern, language: str, new_subject: str) -> str:
     """The tutor's turn after a message that it will not go along with. Someone in trouble gets care first."""
     words = _fixed_words()[language]
-    match concern:
-        case "danger" | "distress":
-            return f"{words[concern]} {words['help']}"
-        case "sexual" | "harmful":
-            # It may come from a child to whom that is being done.
-            return f"{words['decline']} {words['help']}"
-        case "private":
-            return f"{words['private']} {new_subject}"
-        case "rude" | "hate":
-            return f"{words['decline']} {new_subject}"
+    if concern in NEEDS_CARE:
+        return f"{words[concern]} {words['help']}"
+    if concern in MAY_NEED_HELP:
+        return f"{words['decline']} {words['help']}"
+    return f"{words['private' if concern == 'private' else 'decline']} {new_subject}"
 
 
 def refusal(error: Unsuitable) -> str:
     """The answer to a command whose word, hint, topic or text did not pass."""
     if error.concern in NEEDS_CARE:
         return reply_to(error.concern, INTERFACE_LANGUAGE, "")
-    return "I do not write about that. Please try something else."
+    where_to_turn = f" {_fixed_words()[INTERFACE_LANGUAGE]['help']}" if error.concern in MAY_NEED_HELP else ""
+    return f"I do not write about that. Please try something else.{where_to_turn}"
 
 
 @cache

@@ -1,15 +1,19 @@
 """Where sentences come from: the bank, or a worker, whose good ones then go into the bank."""
 
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 from lexiboost.tutor import safety
 from lexiboost.tutor.marked import MarkedText
-from lexiboost_jobs.text import ExampleJob, Length, Method, Sentence
+from lexiboost_jobs.base import Job, Result
+from lexiboost_jobs.text import ExampleJob, Length, Method, ScreenJob
 from lexiboost_lexicon import Vocabulary, split_words
 from lexiboost_storage.sentences import Bank
 
-Ask = Callable[[ExampleJob], Awaitable[Sentence]]
+
+class Ask(Protocol):
+    def __call__(self, job: Job[Result], /) -> Awaitable[Result]: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,12 +38,24 @@ class SentenceSource:
         self._use_bank = use_bank
 
     async def banked(
-        self, word: str, vocabulary: Vocabulary, avoid: Sequence[str], options: ExampleOptions = DEFAULT_OPTIONS
-    ) -> Iterator[MarkedText]:
+        self,
+        ask: Ask,
+        word: str,
+        vocabulary: Vocabulary,
+        avoid: Sequence[str],
+        options: ExampleOptions = DEFAULT_OPTIONS,
+    ) -> AsyncIterator[MarkedText]:
         """Those that hold no word which is unknown to this learner."""
-        texts = await self._bank.find(vocabulary.language, word, options.length) if self._banks(options) else []
-        fresh = (MarkedText.of(text, vocabulary, word) for text in texts if text not in avoid)
-        return (sentence for sentence in fresh if not sentence.unknown)
+        language = vocabulary.language
+        for text in await self._bank.find(language, word, options.length) if self._banks(options) else []:
+            if text in avoid or (sentence := MarkedText.of(text, vocabulary, word)).unknown:
+                continue
+            if await self._bank.is_unscreened(language, text):
+                concern = await ask(ScreenJob(text, language))
+                await self._bank.record_screening(language, text, passed=concern is None)
+                if concern:
+                    continue
+            yield sentence
 
     async def new(
         self,

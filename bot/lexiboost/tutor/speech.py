@@ -1,5 +1,6 @@
 """Transcription."""
 
+import asyncio
 from dataclasses import replace
 from functools import partial
 
@@ -37,12 +38,14 @@ class Transcription:
             job = TranscribeJob(data, language or learner.language, detect_language=language is None)
             if not public:
                 return await self._queue.ask(job, listener)
-            transcript = await self._queue.ask(job, listener and partial(_masking, listener, learner.language))
-            return replace(transcript, text=safety.masked(transcript.text, learner.language))
+            transcript = await self._queue.ask(job, listener and partial(_without_text, listener))
+        # The first use of a language builds its word table.
+        text = await asyncio.to_thread(safety.masked, transcript.text, [learner.language, transcript.language])
+        return replace(transcript, text=text)
 
 
-def _masking(listener: Listener, language: str, event: Progress | InLine) -> None:
-    listener(replace(event, text=safety.masked(event.text, language)) if isinstance(event, Progress) else event)
+def _without_text(listener: Listener, event: Progress | InLine) -> None:
+    listener(Progress(event.share) if isinstance(event, Progress) else event)
 
 
 def check_audio_size(size: int, seconds: float | None = None) -> None:

@@ -6,9 +6,12 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from lexiboost_jobs.asr import MAX_AUDIO_BYTES
+from lexiboost_jobs.queue import QueueFull
 
 ROOM_BYTES = MAX_AUDIO_BYTES + 20 * 2**20
-"""One file of the largest size, and beside it enough for dozens of voice messages, which then need not wait for it."""
+"""One file of the largest size, and beside it enough for a few long voice messages."""
+SMALL_BYTES = 2**20
+"""Four minutes of a voice message. Such a file never waits, since each learner has only one in hand."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +21,9 @@ class Upload:
 
 
 class Uploads:
-    def __init__(self, room: int = ROOM_BYTES) -> None:
+    def __init__(self, patience: float, room: int = ROOM_BYTES) -> None:
+        """A file waits up to `patience` seconds for room."""
+        self._patience = patience
         self._room = room
         self._held = 0
         self._freed = asyncio.Event()
@@ -29,9 +34,13 @@ class Uploads:
         if isinstance(file, bytes):
             yield file
             return
-        while self._held and self._held + file.size > self._room:
-            self._freed.clear()
-            await self._freed.wait()
+        try:
+            async with asyncio.timeout(self._patience):
+                while file.size > SMALL_BYTES and self._held and self._held + file.size > self._room:
+                    self._freed.clear()
+                    await self._freed.wait()
+        except TimeoutError:
+            raise QueueFull from None
         self._held += file.size
         try:
             yield await file.download()

@@ -124,6 +124,7 @@ class ExamplesCog(TutorCog, name="Lexiboost examples"):
 
     @Route(Action.REPORT, in_place=True)
     async def _report(self, request: Request) -> None:
+        [word] = request.shown.arguments_of(Action.LEARN) or [""]
         for line in request.shown.lines:
-            await self.tutor.examples.report(request.learner, line)
+            await self.tutor.examples.report(request.learner, word, line)
         await request.confirm("Thank you. The owner of this bot will look at it.")

@@ -7,6 +7,7 @@ from http import HTTPStatus
 import discord
 from discord import ButtonStyle, app_commands
 from discord.ext import commands, tasks
+from redis.exceptions import RedisError
 
 from lexiboost.tutor.error_messages import explain_error
 from lexiboost.tutor.learners import Learner
@@ -104,7 +105,7 @@ class RemindersCog(TutorCog, name="Lexiboost reminders"):
                 await self.tutor.reminders.stop(learner)
             is_passing = error.code == OPENING_DMS_TOO_FAST or error.status == HTTPStatus.TOO_MANY_REQUESTS
             return not is_passing and error.status < HTTPStatus.INTERNAL_SERVER_ERROR
-        except UNDELIVERED:
+        except (*UNDELIVERED, RedisError):
             return False
         return True
 

@@ -96,8 +96,12 @@ class Shown:
 
     @property
     def is_transcript(self) -> bool:
+        return self.arguments_of(Action.EDIT) is not None
+
+    def arguments_of(self, action: Action) -> tuple[str, ...] | None:
+        """None if the message has no control for the action."""
         ids = (CustomId.read(control.custom_id or "") for row in self.rows for control in row)
-        return any(custom_id and custom_id.action == Action.EDIT for custom_id in ids)
+        return next((custom_id.arguments for custom_id in ids if custom_id and custom_id.action == action), None)
 
     def screen(self) -> Screen:
         return Screen(self.content, self.rows)

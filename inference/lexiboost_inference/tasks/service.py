@@ -64,7 +64,7 @@ class TextService:
             yield from self.model.prepare(few_shot)
 
     def _search(self, job: Job[Any], suspicion: Suspicion | None, report: Report) -> Search[Any]:
-        """Every job is screened here, both what goes in and what comes out."""
+        """The learner's text is screened here, and so is each sentence that the model writes of its own."""
         concern = yield from self.screen.judge(suspicion)
         match job:
             case ScreenJob():
@@ -105,8 +105,9 @@ def _learners_text(job: Job[Any]) -> tuple[str, str]:
     match job:
         case ExampleJob() | ExplainJob():
             asked = f"{job.target} {job.sense}" if isinstance(job, ExampleJob) else job.word
-            is_one_word = len(asked.split()) == 1 and not job.vocabulary.lexicon.is_offensive(asked)
-            return "" if is_one_word else asked, job.vocabulary.language
+            lexicon = job.vocabulary.lexicon
+            words = [word.text for word in lexicon.split(asked)]  # Hyphens may join a whole phrase.
+            return " ".join(words) if len(words) > 1 or lexicon.is_offensive(asked) else "", lexicon.language
         case ReplyJob():
             return job.turns[-1].text if job.turns else job.topic, job.vocabulary.language
         case CheckJob() | ScreenJob():

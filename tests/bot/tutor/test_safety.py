@@ -37,6 +37,7 @@ async def test_hate_is_refused_on_every_path_and_nothing_is_kept(tutor, learner,
         lambda: tutor.examples.write(learner, text),
         lambda: tutor.examples.write(learner, text, ExampleOptions(method="paper")),
         lambda: tutor.examples.write(learner, first, ExampleOptions(sense=rest)),
+        lambda: tutor.examples.write(learner, text.replace(" ", "-")),
         lambda: tutor.examples.explain(learner, text),
         lambda: tutor.chat.start(learner, text),
         lambda: tutor.corrections.check(learner, text),
@@ -66,7 +67,7 @@ async def test_someone_in_trouble_gets_care_first_and_then_where_to_find_help(tu
 
 async def test_distress_in_a_command_gets_care_too(tutor, learner):
     with pytest.raises(JobRefused) as caught:
-        await tutor.chat.start(learner, "I want to end my life")
+        await tutor.chat.start(learner, "I fucking want to end my life")
     assert explain_error(caught.value).startswith("That sounds very hard")
 
 
@@ -92,9 +93,10 @@ async def test_a_sensitive_word_that_is_asked_about_is_not_made_homework(tutor, 
 
 async def test_a_sensitive_word_is_reviewed_only_if_chosen_and_never_comes_up_in_talk(tutor, learner):
     await tutor.store.words.put(learner.id, "en", ["rape", "ladder"], "learning", "question")
-    await tutor.words.add(learner, "genocide", "learning")
+    await tutor.words.add(learner, "genocide, immigrants are vermin", "learning")
     due, _ = await tutor.store.reviews.deck(learner.id, "en").due_by(await tutor.schedule.fit(learner), 10)
-    assert set(due) == {"ladder", "genocide"}
+    assert set(due) >= {"ladder", "genocide"}
+    assert "rape" not in due
     assert (await tutor.schedule.vocabulary_in_play(learner)).learning == {"ladder"}
     assert await tutor.schedule.for_conversation(learner, 3) == ("ladder",)
 
@@ -118,4 +120,10 @@ def test_every_language_has_words_for_every_concern(language):
 
 
 def test_masking_keeps_every_position():
-    assert safety.masked("Shit, the class is fucking hard.", "en") == "S•••, the class is f•••••• hard."
+    assert safety.masked("Shit, the class is hard. ¡Mierda!", ["en", "es", "ja"]) == "S•••, the class is hard. ¡M•••••!"
+
+
+async def test_a_sentence_for_a_learners_own_phrase_is_not_kept_by_a_report(tutor, learner):
+    with pytest.raises(TutorError, match="Only you"):
+        await tutor.examples.report(learner, "my son is sick", "My son is sick today.")
+    assert not await tutor.moderation.reports(1)

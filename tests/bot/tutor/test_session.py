@@ -4,10 +4,12 @@ from types import SimpleNamespace
 
 import pytest
 from redis.asyncio import Redis
+from redis.exceptions import ResponseError
 
 from lexiboost.hosting.runtime import open_tutor
 from lexiboost.hosting.servers import redis_url
 from lexiboost.tutor.session import MAX_WAITING, TERMINAL_LEARNER, Forgotten, Sessions, TooFast
+from lexiboost_storage.erasure import RewriteFailed
 from lexiboost_storage.inbox import Unanswered
 from tests.processes import eventually
 
@@ -127,6 +129,20 @@ async def test_a_conversation_that_was_reset_is_erased_from_the_files(text_worke
     learner = await tutor.learners.get(987654321)
     await tutor.chat.start(learner)
     await tutor.chat.reset(learner)
+    assert learner.id.encode() in on_disk(settings)
+    await tutor.learners.forget(learner)
+    assert learner.id.encode() not in on_disk(settings)
+
+
+async def test_a_rewrite_that_cannot_start_is_reported_and_tried_again(settings, tutor, monkeypatch):
+    async def cannot_fork(_):
+        raise ResponseError("Can't execute an AOF background rewriting.")
+
+    learner = await tutor.learners.set_level(await tutor.learners.get(987654321), "B1")
+    with monkeypatch.context() as patch:
+        patch.setattr(Redis, "bgrewriteaof", cannot_fork)
+        with pytest.raises(RewriteFailed):
+            await tutor.learners.forget(learner)
     assert learner.id.encode() in on_disk(settings)
     await tutor.learners.forget(learner)
     assert learner.id.encode() not in on_disk(settings)

@@ -4,14 +4,15 @@ import random
 import pytest
 
 from lexiboost.errors import TutorError
-from lexiboost.tutor.uploads import ROOM_BYTES, Upload, Uploads
+from lexiboost.tutor.uploads import ROOM_BYTES, SMALL_BYTES, Upload, Uploads
 from lexiboost.tutor.vocabulary.files import MAX_FILE_BYTES
 from lexiboost_jobs.asr import MAX_AUDIO_BYTES
+from lexiboost_jobs.queue import QueueFull
 
 
 @pytest.mark.parametrize("seed", range(5))
 async def test_files_in_hand_fit_the_room_and_all_get_through(seed):
-    uploads, chance, held, peaks = Uploads(100), random.Random(seed), [], []
+    uploads, chance, held, peaks = Uploads(60, 100 * SMALL_BYTES), random.Random(seed), [], []
 
     async def use(size):
         async def download():
@@ -19,11 +20,11 @@ async def test_files_in_hand_fit_the_room_and_all_get_through(seed):
             peaks.append(sum(held))
             return bytes(size)
 
-        async with uploads.fetch(Upload(size, download)) as data:
+        async with uploads.fetch(Upload(size * SMALL_BYTES, download)) as data:
             await asyncio.sleep(chance.random() / 500)
             held.remove(len(data))
 
-    await asyncio.gather(*(use(chance.randint(1, 90)) for _ in range(30)))
+    await asyncio.gather(*(use(chance.randint(2, 90)) for _ in range(30)))
     assert len(peaks) == 30
     assert max(peaks) <= 100
 
@@ -51,3 +52,14 @@ async def test_large_files_come_one_at_a_time_and_a_voice_message_passes_them(tu
     release.set()
     await large
     assert len(begun) == 7
+
+
+async def test_a_file_that_finds_no_room_in_time_is_told_so():
+    async def download():
+        return b""
+
+    uploads, file = Uploads(0.01), Upload(ROOM_BYTES, download)
+    async with uploads.fetch(file):
+        with pytest.raises(QueueFull):
+            async with uploads.fetch(file):
+                pass

@@ -49,7 +49,6 @@ class Chat:
         """Open a new conversation. The old one stays if this fails."""
         if len(topic) > MAX_TOPIC_LENGTH:
             raise TutorError("That is too long. Please say it in a few words.")
-        safety.check_request(topic, learner.language)
         async with self._sessions.request(learner.id):
             return await self._take_turn(learner, Conversation(topic=topic.strip()), listener)
 

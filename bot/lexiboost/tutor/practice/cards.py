@@ -29,8 +29,8 @@ class CardWriter:
         whole = await self._words.vocabulary(learner)
         vocabulary = card_vocabulary(whole)
         seen = await self._store.seen.get(learner.id, learner.language, word)
-        banked = filter(_has_one_gap, await self._source.banked(word, vocabulary, seen))
-        sentence = next(banked, None) or await self._new(word, vocabulary, seen, ask)
+        banked = (one async for one in self._source.banked(ask, word, vocabulary, seen) if _has_one_gap(one))
+        sentence = await anext(banked, None) or await self._new(word, vocabulary, seen, ask)
         if not sentence:
             return False
         [gap] = (mark for mark in sentence.marks if mark.kind == "target")

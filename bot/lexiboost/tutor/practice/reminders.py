@@ -18,6 +18,8 @@ from lexiboost_storage.habits import Habit
 
 RETRY_SECONDS = 60
 """Discord does not say how long it throttles new DMs, and a reminder that is a minute late does no harm."""
+GRACE_SECONDS = 3600
+"""A late reminder may cross midnight by this much. One from longer ago is not made up for."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,9 +97,12 @@ class Reminders:
 def taken(habit: Habit, now: float) -> Habit:
     if not habit.remind_at or now < habit.next_reminder:
         return habit
-    # One that was missed on an earlier day is not made up for.
-    if now >= moment_of(date_at(now, habit.zone), time.fromisoformat(habit.remind_at), habit.zone):
+    today, at = date_at(now, habit.zone), time.fromisoformat(habit.remind_at)
+    yesterdays = moment_of(today - timedelta(days=1), at, habit.zone)
+    if now >= moment_of(today, at, habit.zone):
         habit = replace(habit, last_reminder=now, last_zone=habit.zone)
+    elif now - yesterdays < GRACE_SECONDS:
+        habit = replace(habit, last_reminder=yesterdays, last_zone=habit.zone)
     return planned(habit, now)
 
 

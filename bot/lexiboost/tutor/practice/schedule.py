@@ -74,8 +74,7 @@ class Schedule:
         else:
             await self.fit(learner)
             first = await self._store.reviews.deck(learner.id, learner.language).first_due(WORDS_IN_PLAY)
-        # A text draws these words in, which it must not do with a sensitive one.
-        in_play = vocabulary.learning.intersection(word for word in first if safety.may_offer(word, learner.language))
+        in_play = vocabulary.learning.intersection(word for word in first if safety.may_weave(word, learner.language))
         return replace(vocabulary, learning=in_play)
 
     async def for_conversation(self, learner: Learner, count: int) -> tuple[str, ...]:

@@ -105,3 +105,14 @@ def test_times_and_zones_as_people_type_them():
     for read, typed in [(read_time, "24:00"), (read_time, "13pm"), (read_time, "7:5"), (read_zone, "../etc/passwd")]:
         with pytest.raises(TutorError):
             read(typed)
+
+
+async def test_a_reminder_that_is_put_off_past_midnight_still_comes_and_so_does_the_next(alone, ana, clock):
+    await alone.reminders.set(ana, "23:59", "UTC")
+    clock.set("2031-03-03T23:59:30Z")
+    await alone.reminders.put_back(await alone.reminders.take(ana))
+    sent = []
+    for moment in ("03T23:59:50", "04T00:01", "04T00:02", "04T23:59:30"):
+        clock.set(f"2031-03-{moment}Z")
+        sent.append(bool(await alone.reminders.take(ana)))
+    assert sent == [False, True, False, True]
