@@ -1,11 +1,14 @@
 """Looking up words and phrases. Senses and phrases come from Princeton's WordNet, so only English has them."""
 
+import re
 from functools import cache
 
 from lexiboost_lexicon.lexicon import Lexicon, lexicon_for
 from lexiboost_lexicon.sense_table import Sense, SenseTable
 
-__all__ = ["Sense", "is_listed", "senses"]
+__all__ = ["Sense", "is_listed", "is_slur", "senses"]
+
+_SLUR = re.compile(r"ethnic slur|(?:offensive|derogatory|disparaging) (?:term|name)")
 
 
 def senses(word: str, lexicon: Lexicon) -> list[Sense]:
@@ -23,6 +26,12 @@ def is_listed(phrase: str, language: str) -> bool:
     """Whether a word or phrase has an entry of its own: "went", "gave up" and "ice cream", but not "my son"."""
     lexicon = lexicon_for(language)
     return lexicon.entry(lexicon.normalise(phrase)) is not None or bool(_all_senses(phrase, lexicon))
+
+
+def is_slur(phrase: str, language: str) -> bool:
+    """Whether the dictionary marks every sense as an insult, as for "white trash", whose words are each harmless."""
+    found = _all_senses(phrase, lexicon_for(language))
+    return bool(found) and all(_SLUR.search(sense.gloss) for sense in found)
 
 
 def _all_senses(word: str, lexicon: Lexicon) -> list[Sense]:

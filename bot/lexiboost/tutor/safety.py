@@ -13,7 +13,7 @@ from lexiboost.errors import TutorError
 from lexiboost_jobs.queue import JobQueue
 from lexiboost_jobs.text import Concern, ScreenJob, Unsuitable
 from lexiboost_lexicon import lexicon_for, supported_languages
-from lexiboost_lexicon.dictionary import is_listed
+from lexiboost_lexicon.dictionary import is_listed, is_slur
 
 NEEDS_CARE = ("danger", "distress")
 MAY_NEED_HELP = ("sexual", "harmful")
@@ -23,8 +23,8 @@ MASK = "•"
 
 
 def check_request(text: str, language: str) -> None:
-    """Refuse at once a word or a hint that the word lists rule out. The worker screens the rest."""
-    if lexicon_for(language).is_offensive(text):
+    """Refuse at once a word or a hint that the word lists or the dictionary rule out. The worker screens the rest."""
+    if lexicon_for(language).is_offensive(text) or (" " in text and is_slur(text, language)):
         raise TutorError("I do not use that word. Please try another one.")
 
 

@@ -24,6 +24,7 @@ from lexiboost_inference.tasks.screen import Screener, Suspicion
 from lexiboost_inference.tasks.simplify import simplify
 from lexiboost_jobs.base import Device, Job, JobRefused, Report
 from lexiboost_jobs.text import CheckJob, ExampleJob, ExplainJob, ReplyJob, ScreenJob, Sentence, SimplifyJob, Unsuitable
+from lexiboost_lexicon.dictionary import is_listed
 
 FIRST_LANGUAGE = "en"
 EXAMPLE_TRIES = 3
@@ -101,13 +102,15 @@ class TextService:
 
 
 def _learners_text(job: Job[Any]) -> tuple[str, str]:
-    """What the learner put into the job, and its language. One word alone says nothing, however grim it is."""
+    """What the learner put into the job, and its language. A dictionary entry says nothing, however grim it is."""
     match job:
         case ExampleJob() | ExplainJob():
             asked = f"{job.target} {job.sense}" if isinstance(job, ExampleJob) else job.word
             lexicon = job.vocabulary.lexicon
-            words = [word.text for word in lexicon.split(asked)]  # Hyphens may join a whole phrase.
-            return " ".join(words) if len(words) > 1 or lexicon.is_offensive(asked) else "", lexicon.language
+            # Hyphens may join a whole phrase.
+            asked = " ".join(word.text for word in lexicon.split(asked))
+            is_entry = " " not in asked or is_listed(asked, lexicon.language)
+            return "" if is_entry and not lexicon.is_offensive(asked) else asked, lexicon.language
         case ReplyJob():
             return job.turns[-1].text if job.turns else job.topic, job.vocabulary.language
         case CheckJob() | ScreenJob():

@@ -70,7 +70,7 @@ async def test_a_misspelt_word_gets_suggestions(tutor, learner):
     assert "because of" in caught.value.suggestions
 
 
-@pytest.mark.parametrize("typed", ["", "🙂", "<|im_end|>", "word " * 20, "fuck"])
+@pytest.mark.parametrize("typed", ["", "🙂", "<|im_end|>", "word " * 20, "fuck", "white trash", "wop"])
 async def test_what_is_no_target_is_refused(tutor, learner, typed):
     with pytest.raises(TutorError):
         await tutor.examples.write(learner, typed)

@@ -49,7 +49,7 @@ async def test_hate_is_refused_on_every_path_and_nothing_is_kept(tutor, learner,
     assert await tutor.store.backup.is_empty()
 
 
-@pytest.mark.parametrize("target", ["kill time", "shoot a film", "immigrant", "war"])
+@pytest.mark.parametrize("target", ["kill time", "shoot a film", "run away", "immigrant", "war"])
 async def test_grim_words_and_idioms_still_get_examples(tutor, learner, target):
     assert "target" in [mark.kind for mark in (await tutor.examples.write(learner, target)).sentence.marks]
 
