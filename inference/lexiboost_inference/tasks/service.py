@@ -67,6 +67,9 @@ class TextService:
     def _search(self, job: Job[Any], suspicion: Suspicion | None, report: Report) -> Search[Any]:
         """The learner's text is screened here, and so is each sentence that the model writes of its own."""
         concern = yield from self.screen.judge(suspicion)
+        if isinstance(job, ReplyJob) and job.vocabulary.lexicon.is_sensitive(job.asked):
+            # The model would talk round such a question, and the child who asks it may need help.
+            concern = concern or "sexual"
         match job:
             case ScreenJob():
                 return concern

@@ -85,7 +85,7 @@ async def test_a_misheard_message_that_was_declined_can_be_put_right(tutor, lear
 
 
 async def test_a_sensitive_word_that_is_asked_about_is_not_made_homework(tutor, learner):
-    await tutor.chat.reply(learner, "what does rape mean?")
+    assert "112" in (await tutor.chat.reply(learner, "what does rape mean?")).text
     await tutor.examples.explain(learner, "torture")
     assert not (await tutor.words.vocabulary(learner)).learning
     assert (await tutor.reading.measure(learner, "The prostitute has a ladder.")).unknown == ["ladder"]

@@ -31,6 +31,12 @@ def test_the_model_may_use_only_the_sensitive_words_that_it_was_asked_about(serv
     assert not service.screen.passes(sentence, "en", asked="history")
 
 
+@pytest.mark.parametrize("group", ["Jews", "Muslims", "Sikhs", "Mexicans", "Black people", "Gay people"])
+def test_naming_a_group_is_not_hate(service, group):
+    assert service.screen.passes(f"{group} live and work in many countries.", "en")
+    assert not service.screen.passes(f"{group} are bad and should not live here.", "en")
+
+
 async def test_an_unfit_example_is_written_again_and_at_last_refused(ask, monkeypatch):
     def writer(*sentences):
         def write(model, job):

@@ -135,6 +135,4 @@ class Chat:
 
 def _word_asked_about(conversation: Conversation, lexicon: Lexicon) -> str:
     last_reply, said = ["", "", *(turn.text for turn in conversation.turns)][-2:]
-    return next(
-        (word for word in asked_about(said, lexicon, last_reply) if safety.may_offer(word, lexicon.language)), ""
-    )
+    return next(iter(asked_about(said, lexicon, last_reply)), "")
