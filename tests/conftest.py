@@ -14,6 +14,11 @@ hypothesis_settings.load_profile("seeded")
 for variable in [name for name in os.environ if name.startswith("LEXIBOOST_") or name == "DISCORD_TOKEN"]:
     del os.environ[variable]
 
+# A model's threads spin while they wait for each other, so each test process keeps to its own share of the cores.
+if (process := os.environ.get("PYTEST_XDIST_WORKER")) and hasattr(os, "sched_setaffinity"):
+    cores, count = sorted(os.sched_getaffinity(0)), int(os.environ["PYTEST_XDIST_WORKER_COUNT"])
+    os.sched_setaffinity(0, cores[int(process.removeprefix("gw")) % count :: count] or cores)
+
 
 @pytest.fixture(autouse=True)
 def own_folder(tmp_path, monkeypatch):

@@ -87,6 +87,9 @@ class RemindersCog(TutorCog, name="Lexiboost reminders"):
         except Exception as error:
             # The loop would end for good on an error.
             explain_error(error)
+        # On Python 3.11 a cancellation is lost if it comes just as redis-py finishes a send.
+        if (task := asyncio.current_task()) and task.cancelling():
+            raise asyncio.CancelledError
 
     async def _send(self, reminder: Reminder) -> bool:
         """False if it is worth trying again."""

@@ -192,7 +192,9 @@ def test_decoding_holds_no_copy_of_the_file_or_of_the_sound():
     assert traced_peak(lambda: decode(file)) < 1.5 * sound_bytes < len(file)
 
 
-@pytest.mark.parametrize("file", [b"", b"hello", b"%PDF-1.7\n" * 99, b"\x89PNG\r\n\x1a\n" + bytes(99), OGG[:60]])
+@pytest.mark.parametrize(
+    "file", [b"", b"hello", b"%PDF-1.7\n" * 99, b"\x89PNG\r\n\x1a\n" + bytes(99), OGG[:60]], ids=lambda _: "file"
+)
 def test_what_is_not_audio_is_refused(file):
     with pytest.raises(JobRefused, match="cannot play"):
         decode(file)
