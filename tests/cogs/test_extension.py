@@ -53,6 +53,9 @@ def settings(request, queue_url):
 async def env(tutor):
     async with simulate(Host(tutor)) as env:
         yield env
+        # simcord ends only the tasks that the bot began, and not those of an extension that a test loaded.
+        if env.bot.extensions:
+            await env.bot.unload_extension("lexiboost_cogs")
 
 
 async def test_the_host_keeps_its_commands_its_syncing_and_its_errors(env, mia, general):
