@@ -36,7 +36,9 @@ async def learner_with(tutor: Tutor, size: int) -> Learner:
     await tutor.store.words.put(learner.id, "en", words[::2], "known")
     await tutor.store.words.put(learner.id, "en", words[1::2], "learning")
     assert sum((await tutor.store.words.counts(learner.id, "en")).values()) == size
-    for word in await tutor.schedule.for_conversation(learner, NEW_WORDS_A_DAY):
+    today = await tutor.schedule.fit(learner)
+    due, _ = await tutor.store.reviews.deck(learner.id, "en").due_by(today, NEW_WORDS_A_DAY)
+    for word in due:
         await tutor.store.bank.add("en", word, "medium", f"They saw the {word} there.")
     while await tutor.prefetcher.prefetch_one(learner, tutor.queue.ask):
         pass

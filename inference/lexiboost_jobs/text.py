@@ -16,7 +16,7 @@ MAX_TEXT_LENGTH = 4000
 
 
 class Unsuitable(JobRefused):
-    """The learner's text did not pass the screen, or nothing that the model wrote for it did."""
+    """The learner's text did not pass the screen."""
 
     def __init__(self, concern: Concern) -> None:
         super().__init__(concern)

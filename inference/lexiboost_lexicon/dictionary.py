@@ -1,10 +1,9 @@
 """Looking up words and phrases. Senses and phrases come from Princeton's WordNet, so only English has them."""
 
 import re
-from functools import cache
 
 from lexiboost_lexicon.lexicon import Lexicon, lexicon_for
-from lexiboost_lexicon.sense_table import Sense, SenseTable
+from lexiboost_lexicon.sense_table import Sense
 
 __all__ = ["Sense", "is_listed", "is_slur", "senses"]
 
@@ -35,12 +34,7 @@ def is_slur(phrase: str, language: str) -> bool:
 
 
 def _all_senses(word: str, lexicon: Lexicon) -> list[Sense]:
-    if lexicon.language != "en":
+    if not lexicon.sense_table:
         return []
     lemmas = dict.fromkeys([lexicon.normalise(word), *lexicon.lemmas(word)])
-    return [sense for lemma in lemmas for sense in _english_table().senses(lemma)]
-
-
-@cache
-def _english_table() -> SenseTable:
-    return SenseTable("en")
+    return [sense for lemma in lemmas for sense in lexicon.sense_table.senses(lemma)]

@@ -40,7 +40,7 @@ class Lexicon:
         self.language = language
         self.rules = LANGUAGES[language]
         self._table = WordTable(language)
-        self._senses = SenseTable(language) if language == "en" else None
+        self.sense_table = SenseTable(language) if language == "en" else None
         self.entry = lru_cache(_CACHED_WORDS)(self._table.entry)
         self.family = lru_cache(_CACHED_WORDS)(self._table.family)
         self.best_rank_starting = lru_cache(_CACHED_WORDS)(self._table.best_rank_starting)
@@ -71,6 +71,8 @@ class Lexicon:
     def ranked_lemma(self, word: str) -> str:
         """Its lemma in the spelling that the ranking lists, for counting both spellings as one word."""
         spellings = self.spellings(self.lemma(word))
+        if len(spellings) == 1:
+            return spellings[0]
         usual = (lemma for lemma in spellings if (family := self.family(lemma)) and family.is_usual_spelling)
         return next(usual, min(spellings))
 
@@ -183,10 +185,10 @@ class Lexicon:
         return tuple(map(" ".join, product(*choices)))
 
     def _is_set_phrase(self, phrase: str) -> bool:
-        if not self._senses or phrase.isalpha() or any(map(str.isdigit, phrase)):
+        if not self.sense_table or phrase.isalpha() or any(map(str.isdigit, phrase)):
             return False
         # A sense that is only written with capitals is somebody's name.
-        return any(sense.lemma in sense.synonyms for sense in self._senses.senses(without_accents(phrase)))
+        return any(sense.lemma in sense.synonyms for sense in self.sense_table.senses(without_accents(phrase)))
 
     def _rejoined(self, broken: str, is_prose: bool) -> str:
         parts = _LINE_BREAK.split(broken)

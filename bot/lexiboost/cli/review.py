@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.text import Text
 
-from lexiboost.cli.terminal import STYLES, AsJson, Terminal, asides, in_terminal, read_line, styled
+from lexiboost.cli.terminal import AsJson, Terminal, asides, in_terminal, read_line, styled, with_marks
 
 if TYPE_CHECKING:
     from lexiboost.tutor.practice.review import Card, Outcome
@@ -113,11 +113,8 @@ async def _ask(terminal: Terminal, card: Card) -> bool:
 
 
 def _show_card(terminal: Terminal, card: Card) -> None:
-    before, after = (
-        [(piece, STYLES[mark.kind] if mark else "") for piece, mark in part.pieces()]
-        for part in (card.before, card.after)
-    )
-    pretty = Text.assemble(*before, (f"[{card.spaced_hint}]", "bold"), *after, (f"  ({card.left} left)", "dim"))
+    before, after = with_marks(card.before), with_marks(card.after)
+    pretty = Text.assemble(before, (f"[{card.spaced_hint}]", "bold"), after, (f"  ({card.left} left)", "dim"))
     terminal.show(pretty, card=card.before.text + card.hint + card.after.text, hint=card.hint, left=card.left)
 
 

@@ -152,8 +152,12 @@ def start_logging(level: int) -> None:
     logging.getLogger("discord.client").setLevel(logging.ERROR)
 
 
+def with_marks(marked: MarkedText) -> Text:
+    return Text.assemble(*((piece, STYLES[mark.kind] if mark else "") for piece, mark in marked.pieces()))
+
+
 def styled(marked: MarkedText) -> Text:
-    text = Text.assemble(*((piece, STYLES[mark.kind] if mark else "") for piece, mark in marked.pieces()))
+    text = with_marks(marked)
     if marked.unknown:
         text.append(f"  (new: {', '.join(marked.unknown)})", "dim")
     return text

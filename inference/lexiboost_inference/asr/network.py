@@ -14,6 +14,7 @@ from transformers.audio_utils import mel_filter_bank
 
 from lexiboost_inference.asr.audio import RATE
 from lexiboost_inference.asr.window import EDGE_FRAMES, WINDOW_FRAMES
+from lexiboost_inference.models import weight_files
 
 # These are the same in every Whisper model.
 HEAD_WIDTH = 64
@@ -200,7 +201,7 @@ class Whisper(nn.Module):
     def load(cls, folder: Path) -> Self:
         with torch.device("meta"):
             whisper = cls(WhisperDimensions.of(folder))
-        files = [file for file in folder.glob("model*.safetensors") if ".fp32" not in file.name]
+        files = weight_files(folder)
         weights = {name.removeprefix("model."): w.float() for file in files for name, w in load_file(file).items()}
         weights["decoder.proj_out.weight"] = weights.pop("proj_out.weight", weights["decoder.embed_tokens.weight"])
         whisper.load_state_dict(weights, assign=True)
