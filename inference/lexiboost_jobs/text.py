@@ -10,6 +10,7 @@ Method = Literal["word", "paper"]
 Length = Literal["short", "medium", "long"]
 Concern = Literal["rude", "hate", "sexual", "harmful", "private", "danger", "distress"]
 """Why a text is unfit. In `danger` someone is hurting the writer, and in `distress` they may hurt themselves."""
+FactKind = Literal["name", "work", "interest", "goal"]
 
 MAX_TEXT_LENGTH = 4000
 """For a text to check or simplify. It is the longest message that Discord lets anyone send."""
@@ -71,14 +72,26 @@ class Turn:
 
 
 @dataclass(frozen=True, slots=True)
+class Fact:
+    """Something lasting that a learner said of themselves."""
+
+    kind: FactKind
+    text: str
+    """A few of their own words, such as "Ana", "nurse", "playing chess" or "work in Canada"."""
+
+
+@dataclass(frozen=True, slots=True)
 class ReplyResult:
     text: str
+    """Plain text. The items of a list stand on lines of their own."""
     notes: str
     """What the worker wants back with the next turn, such as the current boost."""
     free_words: frozenset[str] = frozenset()
     """Words that do not count as new in this reply, because the learner has just used them."""
     concern: Concern | None = None
     """What is wrong with the learner's turn. The text is then only a question on another subject."""
+    facts: tuple[Fact, ...] = ()
+    """What the learner's last turn tells of them, if it is safe to keep."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +114,10 @@ class ReplyJob(Job[ReplyResult]):
     """Words being learnt that are worth drawing in now."""
     asked: str = ""
     """A word whose meaning the learner's last turn asks for."""
+    facts: tuple[Fact, ...] = ()
+    """What is kept from this and earlier conversations."""
+    finds_facts: bool = False
+    """Whether the learner lets the tutor keep new facts."""
 
 
 @dataclass(frozen=True, slots=True)
