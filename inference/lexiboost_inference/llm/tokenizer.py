@@ -22,6 +22,10 @@ BYTE_PIECE = re.compile(r"<0x([0-9A-F]{2})>")
 TEMPLATE_MARKER = re.compile(r"<+[^<>\s]+>+|\[[^\[\]\s]+\]")
 # transformers' own block, which marks text for training. A plain "with" block renders the same.
 TRAINING_TAG = re.compile(r"(\{%-?\s*(?:end)?)generation\b")
+# Words such as /think, which a template looks for in the system message.
+TEMPLATE_SWITCH = re.compile(r"""(?<=["'])/\w+(?=["'])""")
+# Without it, SmolLM3's template writes today's date, so that no prompt stays cached, and leaves the system turn open.
+OWN_SYSTEM_SWITCH = "/system_override"
 
 
 class Message(NamedTuple):
@@ -45,6 +49,7 @@ class ChatTokenizer:
         if not chat["template"]:
             raise ValueError(f"{model} has no chat template. Choose a chat or instruct model.")
         self._template = _compile(chat["template"], chat["special_tokens"])
+        self._switches = TEMPLATE_SWITCH.findall(chat["template"])
         self._backend = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.pieces = _pieces(self._backend)
         """The bytes that each token adds to a text. Special tokens add none."""
@@ -53,7 +58,7 @@ class ChatTokenizer:
         closers = {chat["special_tokens"].get("eos_token"), *TEMPLATE_MARKER.findall(sample.split("END")[-1])}
         self.stops: Tokens = tuple(token for text, token in added.items() if text in closers)
         """The tokens that end the model's turn."""
-        markers = {text for text in [*added, *TEMPLATE_MARKER.findall(sample)] if len(text.strip()) > 1}
+        markers = {text for text in [*added, *TEMPLATE_MARKER.findall(sample), *self._switches] if len(text.strip()) > 1}
         self._markers = re.compile("|".join(map(re.escape, sorted(markers))) or "(?!)")
 
     def prompt(self, messages: Sequence[Message], start: str = "") -> Tokens:
@@ -90,6 +95,9 @@ class ChatTokenizer:
     def _render(self, messages: Sequence[Message], open_turn: bool) -> str:
         try:
             chat = [{"role": role, "content": content} for role, content in messages]
+            if OWN_SYSTEM_SWITCH in self._switches:
+                system = chat.pop(0)["content"] if messages[0].role == "system" else ""
+                chat.insert(0, {"role": "system", "content": f"{system} {OWN_SYSTEM_SWITCH}"})
             return self._template.render(messages=chat, add_generation_prompt=open_turn, enable_thinking=False)
         except TemplateError:
             if messages[0].role != "system":

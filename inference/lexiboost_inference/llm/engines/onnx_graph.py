@@ -13,13 +13,15 @@ from lexiboost_inference.llm.engines.onnx_writer import CONTRIB, WEIGHTS, GraphW
 from lexiboost_inference.quantize import TINY, quantize, rotation
 
 GRAPH = "model.onnx"
-# The length of the rotary tables, which is several times that of any prompt.
+# The length of the rotary tables, which is above that of any prompt.
 MAX_POSITIONS = 4096
+ARCHITECTURES = ("llama", "smollm3")
+SLICES = 8
 
 
 def is_convertible(config: Mapping[str, Any]) -> bool:
-    extras = ("attention_bias", "mlp_bias", "quantization_config")
-    return config["model_type"] == "llama" and config["hidden_act"] == "silu" and not any(map(config.get, extras))
+    extras = ("attention_bias", "mlp_bias", "quantization_config", "use_sliding_window")
+    return config["model_type"] in ARCHITECTURES and config["hidden_act"] == "silu" and not any(map(config.get, extras))
 
 
 def convert(source: Path, target: Path) -> None:
@@ -34,6 +36,7 @@ class _Llama:
         self._graph = graph
         self._checkpoint = Checkpoint(source)
         self._config = self._checkpoint.config
+        self._head_size = self._checkpoint.head_size
         self._tokens = graph.input("tokens", TensorProto.INT64, "rows")
         self._past = graph.input("past", TensorProto.INT64, "past")
         self._bias = graph.input("bias", TensorProto.FLOAT, "rows", "columns")
@@ -57,10 +60,11 @@ class _Llama:
 
     def _attention(self, state: str, layer: int) -> str:
         graph, name = self._graph, f"model.layers.{layer}.self_attn"
-        heads, shared, size = self._config.num_attention_heads, self._config.num_key_value_heads, self._config.head_dim
+        heads, shared, size = self._config.num_attention_heads, self._config.num_key_value_heads, self._head_size
         queries, keys, values = self._linear(state, f"{name}.q_proj", f"{name}.k_proj", f"{name}.v_proj")
-        queries = self._rotate(queries, heads)
-        keys = self._with_past(self._rotate(keys, shared), f"keys{layer}")
+        if self._checkpoint.is_rotary(layer):
+            queries, keys = self._rotate(queries, heads), self._rotate(keys, shared)
+        keys = self._with_past(keys, f"keys{layer}")
         values = self._with_past(values, f"values{layer}")
         queries = graph.op("Transpose", graph.reshape(queries, -1, shared, heads // shared, size), perm=[1, 2, 0, 3])
         scores = graph.op("FusedMatMul", queries, keys, domain=CONTRIB, transB=1, alpha=size**-0.5)
@@ -70,7 +74,7 @@ class _Llama:
 
     def _with_past(self, new: str, name: str) -> str:
         """The batch's keys or values after those of its past slots. The cache is half precision, and only read."""
-        graph, shared, size = self._graph, self._config.num_key_value_heads, self._config.head_dim
+        graph, shared, size = self._graph, self._config.num_key_value_heads, self._head_size
         cache = graph.input(name, TensorProto.FLOAT16, shared, 1, "slots", size)
         new = graph.op("Transpose", graph.reshape(new, -1, shared, 1, size), perm=[1, 2, 0, 3])
         new = graph.op("Cast", new, to=TensorProto.FLOAT16)
@@ -84,7 +88,7 @@ class _Llama:
         return self._linear(gated, f"{name}.mlp.down_proj")[0]
 
     def _rotate(self, state: str, heads: int) -> str:
-        state = self._graph.reshape(state, 1, -1, heads * self._config.head_dim)
+        state = self._graph.reshape(state, 1, -1, heads * self._head_size)
         return self._graph.op("RotaryEmbedding", state, *self._rotation, domain=CONTRIB)
 
     def _angles(self) -> list[str]:
@@ -99,7 +103,9 @@ class _Llama:
     def _linear(self, state: str, *names: str) -> list[str]:
         """The outputs of layers that share an input, which is then rounded and multiplied only once."""
         graph, matrices = self._graph, [self._checkpoint.weight(name) for name in names]
-        levels, scales = quantize(np.concatenate(matrices))
+        # In slices, since the copies of a whole output layer would take more memory than the model needs to run.
+        slices = [quantize(rows) for matrix in matrices for rows in np.array_split(matrix, SLICES)]
+        levels, scales = (np.concatenate(part, axis=-1) for part in zip(*slices, strict=True))
         turn = rotation(len(levels))
         state = graph.op("MatMul", graph.reshape(state, -1, len(turn)), graph.constant(turn))
         state = graph.reshape(state, -1, len(levels))
