@@ -19,10 +19,10 @@ import typer
 from wordfreq import top_n_list
 
 from lexiboost.tutor.practice.hints import BLANK, hint_for, plan_hint
-from lexiboost_lexicon import LEVELS, Vocabulary, mark
+from lexiboost_lexicon import Vocabulary, level_sizes, mark
 
 CANDIDATES = 40_000
-VOCABULARY = Vocabulary("en", LEVELS["A2"])
+VOCABULARY = Vocabulary("en", level_sizes("en")["A2"])
 
 app = typer.Typer()
 

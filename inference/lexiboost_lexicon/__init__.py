@@ -1,10 +1,11 @@
 """Words: splitting, lemmas, forms, frequency and levels. Importing this loads no data and no model library."""
 
 from lexiboost_lexicon.languages import supported_languages
+from lexiboost_lexicon.levels import LEVELS, level_named, level_sizes
 from lexiboost_lexicon.lexicon import Lexicon, lexicon_for
 from lexiboost_lexicon.marking import Mark, mark
 from lexiboost_lexicon.splitting import Word, split_words
-from lexiboost_lexicon.vocabulary import LEVELS, Vocabulary
+from lexiboost_lexicon.vocabulary import Vocabulary
 
 __all__ = [
     "LEVELS",
@@ -12,6 +13,8 @@ __all__ = [
     "Mark",
     "Vocabulary",
     "Word",
+    "level_named",
+    "level_sizes",
     "lexicon_for",
     "mark",
     "split_words",

@@ -77,7 +77,7 @@ class Lexicon:
         return next(usual, min(spellings))
 
     def rank(self, word: str) -> int | None:
-        """The place of its lemma by frequency, from 1; of a phrase, that of its rarest word.
+        """The place of its lemma in the order in which learners meet words, from 1; of a phrase, its last place.
 
         Names, numbers, abbreviations and offensive words have none.
         """
@@ -85,7 +85,8 @@ class Lexicon:
         return max(filter(None, ranks)) if ranks and all(ranks) else None
 
     def most_frequent(self, n: int) -> list[str]:
-        return self.ranked(1, n)
+        """By frequency alone. The words of a level are `ranked`."""
+        return self._table.most_frequent(n)
 
     def ranked(self, first: int, last: int) -> list[str]:
         """The lemmas whose ranks run from `first` to `last`."""
@@ -149,7 +150,7 @@ class Lexicon:
         return next((rival for rival in rivals if self.zipf(rival) >= least), None)
 
     def complete(self, prefix: str, limit: int = 25) -> list[str]:
-        """Lemmas that start so, most frequent first."""
+        """Lemmas that start so, in order of rank."""
         return list(self._completions(normalise(prefix), limit))
 
     def split(self, text: str) -> list[Word]:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from platformdirs import user_cache_path
 
-_SOURCES = ("lemminflect", "pyspellchecker", "simplemma", "wordfreq")
+_SOURCES = ("cefrpy", "lemminflect", "pyspellchecker", "simplemma", "wordfreq")
 _BUILDER = Path(__file__).parent / "building"
 _SCHEMA = """
 PRAGMA journal_mode = OFF;
@@ -22,9 +22,11 @@ CREATE TABLE words (
     rank INTEGER, zipf INTEGER, kind INTEGER, tone INTEGER, commoner_abroad INTEGER, other_spellings TEXT
 ) WITHOUT ROWID;
 CREATE TABLE lemmas (
-    lemma TEXT PRIMARY KEY, rank INTEGER, forms TEXT, shared_forms TEXT, is_usual_spelling INTEGER
+    lemma TEXT PRIMARY KEY, rank INTEGER, forms TEXT, shared_forms TEXT, is_usual_spelling INTEGER,
+    frequency_rank INTEGER
 ) WITHOUT ROWID;
 CREATE INDEX ranking ON lemmas (rank) WHERE rank IS NOT NULL;
+CREATE INDEX frequency_ranking ON lemmas (frequency_rank) WHERE frequency_rank IS NOT NULL;
 """
 _LAST_CHARACTER = "\U0010ffff"
 
@@ -69,6 +71,8 @@ class Family(NamedTuple):
     """Its forms that more often belong to another lemma."""
     is_usual_spelling: bool
     """Two spellings share one rank, and the ranking lists only the commoner."""
+    frequency_rank: int | None
+    """Its place by frequency alone. Only the usual spelling has one."""
 
 
 class WordTable:
@@ -89,13 +93,16 @@ class WordTable:
     def family(self, lemma: str) -> Family | None:
         if not lemma.isprintable():
             return None
-        for _, rank, forms, shared, usual in self._ask("SELECT * FROM lemmas WHERE lemma = ?", lemma):
-            return Family(lemma, rank, tuple(forms.split()), tuple(shared.split()), bool(usual))
+        for _, rank, forms, shared, usual, frequency_rank in self._ask("SELECT * FROM lemmas WHERE lemma = ?", lemma):
+            return Family(lemma, rank, tuple(forms.split()), tuple(shared.split()), bool(usual), frequency_rank)
         return None
 
     def ranked(self, first: int, last: int) -> list[str]:
         query = "SELECT lemma FROM lemmas WHERE rank BETWEEN ? AND ? AND is_usual_spelling ORDER BY rank"
         return self._column(query, first, last)
+
+    def most_frequent(self, count: int) -> list[str]:
+        return self._column("SELECT lemma FROM lemmas WHERE frequency_rank <= ? ORDER BY frequency_rank", count)
 
     def ranked_starting(self, prefix: str, limit: int) -> list[str]:
         query = "SELECT lemma FROM lemmas WHERE lemma BETWEEN ? AND ? AND rank IS NOT NULL ORDER BY rank LIMIT ?"
@@ -132,8 +139,8 @@ def write_table(path: Path, entries: Iterable[Entry], families: Iterable[Family]
         database.executescript(_SCHEMA)
         database.executemany("INSERT INTO words VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", map(_row, entries))
         database.executemany(
-            "INSERT INTO lemmas VALUES (?, ?, ?, ?, ?)",
-            ((lemma, rank, " ".join(forms), " ".join(shared), usual) for lemma, rank, forms, shared, usual in families),
+            "INSERT INTO lemmas VALUES (?, ?, ?, ?, ?, ?)",
+            ((lemma, rank, " ".join(forms), " ".join(shared), *rest) for lemma, rank, forms, shared, *rest in families),
         )
 
 

@@ -9,9 +9,6 @@ from typing import Literal, Self
 from lexiboost_lexicon.lexicon import Lexicon, lexicon_for
 from lexiboost_lexicon.splitting import normalise
 
-LEVELS = {"A1": 500, "A2": 1000, "B1": 2000, "B2": 4000, "C1": 8000, "C2": 16000}
-"""How many of the most frequent lemmas each level knows."""
-
 Status = Literal["known", "learning", "unknown"]
 
 
@@ -21,6 +18,7 @@ class Vocabulary:
 
     language: str
     top: int = 0
+    """How many lemmas they know from the start of the learner's order."""
     known: frozenset[str] = frozenset()
     learning: frozenset[str] = frozenset()
     unknown: frozenset[str] = frozenset()

@@ -1,6 +1,6 @@
 from lexiboost_cogs.commands.help import SECTIONS
 from lexiboost_cogs.views.readback import Shown
-from lexiboost_lexicon import LEVELS, Vocabulary, mark
+from lexiboost_lexicon import Vocabulary, level_sizes, mark
 from tests.cogs.simulation import controls, restart, said
 
 
@@ -23,4 +23,4 @@ async def test_help_names_every_command_in_a_beginners_words(mia, general):
     text = (await mia.slash(general, "help")).response.content
     assert {f"/{name.split()[0]}" for name in mia.available_commands(general)} - {"/help"} <= set(text.split("`"))
     uses = " ".join(use for section in SECTIONS.values() for use in section.values())
-    assert not mark(uses, Vocabulary("en", LEVELS["A2"]))
+    assert not mark(uses, Vocabulary("en", level_sizes("en")["A1"]))

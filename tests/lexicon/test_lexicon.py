@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexiboost_lexicon import LEVELS, lexicon_for
+from lexiboost_lexicon import level_sizes, lexicon_for
 
 
 @pytest.fixture(scope="module")
@@ -47,8 +47,9 @@ def test_forms_of_words_and_phrases(english):
 
 
 def test_the_ranking_holds_only_ordinary_lemmas(english):
-    top = english.most_frequent(max(LEVELS.values()))
-    assert len(set(top)) == max(LEVELS.values())
+    size = level_sizes("en")["C2"]
+    top = english.ranked(1, size)
+    assert len(set(top)) == size
     assert all(english.lemma(word) == word and not any(map(str.isdigit, word)) for word in top)
     assert not {"s", "t", "john", "david", "london", "bbc", "km", "fuck", "shit", "dont", "went"} & set(top)
     assert {"the", "a", "i", "be", "good", "house"} <= set(top[:300])
@@ -91,7 +92,7 @@ def test_nothing_rude_is_suggested_or_completed(english):
     assert english.suggest("qqqqzzzz") == []
 
 
-def test_completions_come_most_frequent_first(english):
+def test_completions_come_in_order_of_rank(english):
     assert english.complete("AB", 2) == ["about", "able"]
     assert english.complete("%", 5) == []
 

@@ -25,7 +25,7 @@ def test_one_form_makes_its_lemma_known_and_no_lookalike():
     assert not any(map(learner.knows, ["founded", "sawing"]))
 
 
-def test_a_level_is_the_most_frequent_lemmas():
+def test_a_level_is_the_first_lemmas_of_the_order():
     last, beyond = lexicon_for("en").ranked(500, 501)
     assert vocabulary(500).knows(last)
     assert not vocabulary(500).knows(beyond)

@@ -8,13 +8,14 @@ from lexiboost.cli.terminal import AsJson, Terminal, in_terminal, screen
 
 
 def level(
-    new: Annotated[str | None, typer.Argument(metavar="[A1..C2 | NUMBER OF WORDS]")] = None, as_json: AsJson = False
+    new: Annotated[str | None, typer.Argument(metavar="[Starter | A1..C2 | NUMBER OF WORDS]")] = None,
+    as_json: AsJson = False,
 ) -> None:
     """Show or set your level."""
 
     async def command(terminal: Terminal) -> None:
         learner = await terminal.tutor.learners.set_level(terminal.learner, new) if new else terminal.learner
-        pretty = f"Level {learner.level}: the {learner.top:,} most frequent words."
+        pretty = f"Level {learner.level}: the {learner.top:,} easiest words."
         terminal.show(pretty, level=learner.level, top=learner.top)
 
     in_terminal(command, as_json=as_json)

@@ -1,12 +1,13 @@
 """Who a learner is: their language, level and stretch."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from lexiboost.errors import TutorError
 from lexiboost.settings import Settings
 from lexiboost.tutor.session import Sessions
-from lexiboost_lexicon import LEVELS, Vocabulary, supported_languages
+from lexiboost_lexicon import LEVELS, Vocabulary, level_named, level_sizes, supported_languages
 from lexiboost_storage import Store
 from lexiboost_storage.conversations import MAIN_SLOT
 
@@ -23,7 +24,7 @@ class Learner:
     id: str
     language: str
     top: int
-    """How many of the language's most frequent words they know."""
+    """How many words they know from the start of the language's order."""
     stretch: int
     """The most new words that they want in a reply."""
     has_chosen_level: bool
@@ -33,16 +34,20 @@ class Learner:
     """Keeps apart conversations that one learner has at the same time, as in two terminals."""
 
     @property
+    def level_sizes(self) -> Mapping[str, int]:
+        return level_sizes(self.language)
+
+    @property
     def level(self) -> str:
         """The name of the nearest level."""
-        return min(LEVELS, key=lambda name: abs(LEVELS[name] - self.top))
+        return min(LEVELS, key=lambda name: abs(self.level_sizes[name] - self.top))
 
 
 class Learners:
     def __init__(self, settings: Settings, store: Store, sessions: Sessions) -> None:
         self._store = store
         self._sessions = sessions
-        self._default_top = LEVELS[settings.default_level]
+        self._default_level = settings.default_level
         self.languages = {code: supported_languages()[code] for code in settings.languages}
         """The names of the languages on offer, by code. The first is the default."""
 
@@ -55,14 +60,14 @@ class Learners:
         return Learner(
             id=str(learner_id),
             language=language,
-            top=profile.levels.get(language, self._default_top),
+            top=profile.levels.get(language, words_at(self._default_level, language)),
             stretch=DEFAULT_STRETCH if profile.stretch is None else profile.stretch,
             has_chosen_level=language in profile.levels,
         )
 
     async def set_level(self, learner: Learner, level: str | int) -> Learner:
         """Set a level by its name, or as a number of words."""
-        top = words_at(level)
+        top = words_at(level, learner.language)
         await self._store.profiles.set_level(learner.id, learner.language, top)
         return replace(learner, top=top, has_chosen_level=True)
 
@@ -96,11 +101,11 @@ class Learners:
         await self._sessions.forget(learner.id)
 
 
-def words_at(level: str | int) -> int:
+def words_at(level: str | int, language: str = "en") -> int:
     """The number of words at a level, given as its name or as that number."""
-    name = str(level).strip().upper()
-    if name in LEVELS:
-        return LEVELS[name]
+    name = str(level).strip()
+    if named := level_named(name):
+        return level_sizes(language)[named]
     if name.isdecimal() and len(name) < 10 and int(name) <= MAX_TOP:
         return int(name)
     raise TutorError(f"Choose a level ({', '.join(LEVELS)}), or a number of words up to {MAX_TOP:,}.")

@@ -6,23 +6,23 @@ from discord import app_commands
 from lexiboost_cogs.replies.cog import Choices, Route, TutorCog, choices, served
 from lexiboost_cogs.replies.dispatcher import Request
 from lexiboost_cogs.views.controls import Action
-from lexiboost_cogs.views.profile import LEVEL_LABELS, language_screen, level_screen
+from lexiboost_cogs.views.profile import language_screen, level_labels, level_screen
 
 
 class ProfileCog(TutorCog, name="Lexiboost profile"):
     @app_commands.command(description="See or change your level")
-    @app_commands.describe(level="A1 to C2, or how many common words you know")
+    @app_commands.describe(level="Starter, A1 to C2, or how many words you know")
     @served()
     async def level(self, request: Request, level: str = "") -> None:
         await self._set_level(request, level)
 
     @level.autocomplete("level")
     async def _complete_level(self, interaction: discord.Interaction, typed: str) -> Choices:
-        start = typed.strip().upper()
+        learner = await self.tutor.learners.get(interaction.user.id)
         return [
             app_commands.Choice(name=label, value=level)
-            for level, label in LEVEL_LABELS.items()
-            if level.startswith(start)
+            for level, label in level_labels(learner).items()
+            if level.lower().startswith(typed.strip().lower())
         ]
 
     @Route(Action.LEVEL, in_place=True)

@@ -7,31 +7,39 @@ from lexiboost_cogs.views.controls import Action, Control, button, menu
 from lexiboost_cogs.views.markup import note
 from lexiboost_cogs.views.screen import Screen
 
-LEVEL_NAMES = dict(
-    zip(
-        LEVELS,
-        ["I am new", "I know a little", "I can talk", "I talk well", "I talk very well", "I know almost all"],
-        strict=True,
-    )
+_DESCRIPTIONS = (
+    "I am new",
+    "I know a little",
+    "I can talk a little",
+    "I can talk",
+    "I talk well",
+    "I talk very well",
+    "I know almost all",
 )
-LEVEL_LABELS = {level: f"{level} · {LEVEL_NAMES[level]} · {top:,} words" for level, top in LEVELS.items()}
+
+
+def level_labels(learner: Learner) -> dict[str, str]:
+    return {
+        level: f"{level} · {description} · {learner.level_sizes[level]:,} words"
+        for level, description in zip(LEVELS, _DESCRIPTIONS, strict=True)
+    }
 
 
 def welcome_screen(learner: Learner) -> Screen:
-    text = f"👋 Welcome! I use the {learner.top:,} most common words for now. Is that too easy, or too hard?"
+    text = f"👋 Welcome! I use the {learner.top:,} easiest words for now. Is that too easy, or too hard?"
     levels, buttons = _level_rows(learner)
     return Screen(text, [levels, [*buttons, button("It is OK", Action.LEVEL, learner, learner.top)]])
 
 
 def level_screen(learner: Learner) -> Screen:
-    text = f"Your level is **{learner.level}**. I use the {learner.top:,} most common words, and your own words."
+    text = f"Your level is **{learner.level}**. I use the {learner.top:,} easiest words, and your own words."
     return Screen(text, _level_rows(learner))
 
 
 def _level_rows(learner: Learner) -> list[list[Control]]:
-    current = learner.level if learner.has_chosen_level and learner.top in LEVELS.values() else None
+    current = learner.level if learner.has_chosen_level and learner.top in learner.level_sizes.values() else None
     return [
-        [menu("Choose your level", Action.LEVEL, learner, LEVEL_LABELS, current=current)],
+        [menu("Choose your level", Action.LEVEL, learner, level_labels(learner), current=current)],
         [button("Find my level", Action.START, learner)],
     ]
 

@@ -33,7 +33,7 @@ def list_screen(learner: Learner, tab: str, page: Page | UsedPage, counts: dict[
     """`tab` is a status, or `USED`; `counts` has the size of each."""
     lines = [HEADING + HEADINGS[tab], BETWEEN.join(map(escape, page.words)) or "There are no words here yet."]
     if tab == "known":
-        lines.append(note(f"You also know the {learner.top:,} most common words, from your level."))
+        lines.append(note(f"You also know the {learner.top:,} easiest words, from your level."))
     tabs = [
         button(
             f"{label} ({counts[name]:,})",

@@ -58,7 +58,9 @@ class ChatTokenizer:
         closers = {chat["special_tokens"].get("eos_token"), *TEMPLATE_MARKER.findall(sample.split("END")[-1])}
         self.stops: Tokens = tuple(token for text, token in added.items() if text in closers)
         """The tokens that end the model's turn."""
-        markers = {text for text in [*added, *TEMPLATE_MARKER.findall(sample), *self._switches] if len(text.strip()) > 1}
+        markers = {
+            text for text in [*added, *TEMPLATE_MARKER.findall(sample), *self._switches] if len(text.strip()) > 1
+        }
         self._markers = re.compile("|".join(map(re.escape, sorted(markers))) or "(?!)")
 
     def prompt(self, messages: Sequence[Message], start: str = "") -> Tokens:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from lexiboost_lexicon.building.kinds import Kinds
+from lexiboost_lexicon.building.learner_order import in_learner_order
 from lexiboost_lexicon.building.readings import find_readings
 from lexiboost_lexicon.building.sources import Frequencies, listed_here, read_dictionary
 from lexiboost_lexicon.building.spellings import find_other_spellings, unlisted_accents, unlisted_spellings
@@ -19,6 +20,10 @@ _USES_FOR_EACH_INFLECTED = 2
 def build_table(language: str, path: Path) -> None:
     builder = _TableBuilder(language)
     write_table(path, map(builder.entry, sorted(builder.readings)), map(builder.family, sorted(builder.forms)))
+
+
+def _places(lemmas: Iterable[str]) -> dict[str, int]:
+    return {lemma: place for place, lemma in enumerate(lemmas, 1)}
 
 
 class _TableBuilder:
@@ -49,7 +54,10 @@ class _TableBuilder:
         # "Grey" is so often a surname that only "gray" shows it to be a word.
         for lemma in self._others.keys() & self.forms.keys():
             self._kinds[lemma] = min(self._kinds[spelling] for spelling in self._lemma_spellings(lemma))
-        self._ranks = self._rank_lemmas()
+        by_frequency = self._by_frequency()
+        self._frequency_ranks = _places(by_frequency)
+        ordered = in_learner_order(by_frequency, language, self._main_forms, lambda lemma: bool(self._tone(lemma)))
+        self._ranks = _places(lemma for lemma in ordered if lemma in self.forms)
 
     def entry(self, word: str) -> Entry:
         lemmas, others = self.readings[word], self._others.get(word, ())
@@ -63,7 +71,7 @@ class _TableBuilder:
 
     def family(self, lemma: str) -> Family:
         forms, shared = (self._in_every_spelling(lemma, by_lemma) for by_lemma in (self.forms, self._shared))
-        return Family(lemma, self._rank(lemma), forms, shared, is_usual_spelling=lemma in self._ranks)
+        return Family(lemma, self._rank(lemma), forms, shared, lemma in self._ranks, self._frequency_ranks.get(lemma))
 
     def _add_english_spellings(self) -> list[str]:
         """Returns the accented words that only the frequency list has."""
@@ -87,7 +95,11 @@ class _TableBuilder:
         forms = [form for spelling in self._lemma_spellings(lemma) for form in by_lemma.get(spelling, ())]
         return tuple(dict.fromkeys([*forms, *(other for form in forms for other in self._others.get(form, ()))]))
 
-    def _rank_lemmas(self) -> dict[str, int]:
+    def _main_forms(self, lemma: str) -> list[str]:
+        commoner = (form for form in self.forms[lemma] if self._frequency(form) > self._frequency(lemma))
+        return [*self._lemma_spellings(lemma), *commoner]
+
+    def _by_frequency(self) -> list[str]:
         """A word with two spellings takes one place, under the commoner of them."""
         totals = {lemma: self._total_frequency(lemma) for lemma in self.forms}
         for short, word in self._rules.elisions.items():
@@ -97,8 +109,7 @@ class _TableBuilder:
             usual, *rarer = sorted(self._lemma_spellings(lemma), key=lambda spelling: (-totals[spelling], spelling))
             for spelling in rarer:
                 totals[usual], totals[spelling] = totals[usual] + totals[spelling], 0
-        ordered = sorted(filter(totals.__getitem__, totals), key=totals.__getitem__, reverse=True)
-        return {lemma: rank for rank, lemma in enumerate(ordered, 1)}
+        return sorted(filter(totals.__getitem__, totals), key=totals.__getitem__, reverse=True)
 
     def _total_frequency(self, lemma: str) -> float:
         """0 for a lemma that is to have no rank."""

@@ -1,7 +1,7 @@
 import pytest
 
 from lexiboost.errors import TutorError
-from lexiboost_lexicon import LEVELS
+from lexiboost_lexicon import level_sizes
 
 
 async def test_a_newcomer_has_a_level_and_leaves_no_trace(tutor, learner):
@@ -16,7 +16,7 @@ async def test_each_language_has_its_own_level_and_words(tutor, learner):
     assert (spanish.language, spanish.level) == ("es", "A2")
     assert not (await tutor.words.vocabulary(spanish)).known
     english = await tutor.learners.set_language(spanish, "EN")
-    assert english.top == LEVELS["C1"]
+    assert english.top == level_sizes("en")["C1"]
     assert (await tutor.words.vocabulary(english)).known == {"ladder"}
 
 

@@ -9,8 +9,10 @@ from lexiboost.tutor.practice.progress import Band, ProgressReport
 
 WIDTH = 1000
 """Pixels. Discord shows the picture smaller, so this keeps it sharp on a dense screen."""
-HEIGHT = 760
-"""Room for the headlines, the history and two rows of levels."""
+HEIGHT = 844
+"""Room for the headlines, the history and three rows of levels."""
+LEVELS_IN_A_ROW = 3
+"""With more, a level's name and its counts would not fit side by side."""
 MARGIN = 36
 """Keeps the panels clear of the corners, which Discord rounds off."""
 SCALE = 2
@@ -116,9 +118,9 @@ def _ticks(low: int, high: int) -> range:
 def _levels(canvas: _Canvas, bands: list[Band], panel: Box) -> None:
     canvas.box(panel, PANEL, 14)
     canvas.text(panel[0] + 22, panel[1] + 32, "Words known at each level", 26, TEXT)
-    width, height = (panel[2] - panel[0] - 12) / 3, 84
+    width, height = (panel[2] - panel[0] - 12) / LEVELS_IN_A_ROW, 84
     for place, band in enumerate(bands):
-        left, top = panel[0] + 22 + place % 3 * width, panel[1] + 84 + place // 3 * height
+        left, top = panel[0] + 22 + place % LEVELS_IN_A_ROW * width, panel[1] + 84 + place // LEVELS_IN_A_ROW * height
         right = left + width - 32
         canvas.text(left, top, band.level, 26, TEXT)
         canvas.text(right, top, f"{band.known:,} of {band.size:,}", 22, anchor="rm")

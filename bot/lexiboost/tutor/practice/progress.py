@@ -12,7 +12,7 @@ from lexiboost.tutor.practice.schedule import Due, Schedule
 from lexiboost.tutor.practice.wording import counted
 from lexiboost.tutor.session import Sessions
 from lexiboost.tutor.vocabulary.words import Words
-from lexiboost_lexicon import LEVELS, Vocabulary
+from lexiboost_lexicon import Vocabulary, level_sizes
 from lexiboost_storage import Store
 
 FEWEST_DAYS = 7
@@ -87,7 +87,7 @@ def _draw(report: ProgressReport) -> bytes:
 def _count(vocabulary: Vocabulary, since: dict[str, float], now: datetime) -> tuple[list[tuple[date, int]], list[Band]]:
     """Words are counted by lemma, so "go" and "went" are one, as are "colour" and "color"."""
     lexicon = vocabulary.lexicon
-    implied = set(lexicon.most_frequent(vocabulary.top))
+    implied = set(lexicon.ranked(1, vocabulary.top))
     gained: dict[str, float] = {}
     for word in vocabulary.known:
         if (lemma := lexicon.ranked_lemma(word)) not in implied:
@@ -98,7 +98,8 @@ def _count(vocabulary: Vocabulary, since: dict[str, float], now: datetime) -> tu
     learning = set(map(lexicon.ranked_lemma, vocabulary.learning)) - known
 
     bands = []
-    for level, (below, top) in zip(LEVELS, pairwise([0, *LEVELS.values()]), strict=True):
+    sizes = level_sizes(vocabulary.language)
+    for level, (below, top) in zip(sizes, pairwise([0, *sizes.values()]), strict=True):
         lemmas = set(lexicon.ranked(below + 1, top))
         bands.append(Band(level, len(lemmas), len(lemmas & known), len(lemmas & learning)))
 

@@ -14,7 +14,7 @@ from lexiboost.tutor.learners import Learner, Learners
 from lexiboost.tutor.session import Sessions
 from lexiboost.tutor.vocabulary.placement.estimate import Estimate
 from lexiboost.tutor.vocabulary.placement.made_up import made_up_words
-from lexiboost_lexicon import LEVELS, Lexicon, lexicon_for
+from lexiboost_lexicon import Lexicon, level_sizes, lexicon_for
 from lexiboost_lexicon.table import Kind
 
 MAX_SCREENS = 6
@@ -102,7 +102,8 @@ class PlacementTest:
 
     @property
     def size(self) -> int:
-        size = min(self._estimate.size(0.1), LEVELS["A2"]) if self.guessed else self._estimate.size()
+        beginner = level_sizes(self._lexicon.language)["A1"]
+        size = min(self._estimate.size(0.1), beginner) if self.guessed else self._estimate.size()
         return max(int(float(f"{size:.2g}")), _LOWEST_TOP)
 
     def screen(self) -> WordScreen:
