@@ -15,7 +15,8 @@ from redis.asyncio import Redis
 from redis.asyncio.client import Pipeline
 
 from lexiboost_storage.erasure import is_bookkeeping, rewrite_files
-from lexiboost_storage.keys import FORMAT_VERSION, SCAN_COUNT, key
+from lexiboost_storage.keys import SCAN_COUNT, key
+from lexiboost_storage.migrations import FORMAT_VERSION, migrate
 
 
 class BadBackup(Exception):
@@ -58,6 +59,7 @@ class Backup:
         for record in records:
             _write(changes, record)
         await changes.execute()
+        await migrate(self._redis)
         await rewrite_files(self._redis)
         return len(records)
 

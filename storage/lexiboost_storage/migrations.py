@@ -1,15 +1,23 @@
-"""Bringing what an earlier release stored up to the present format. Each step is safe to run again."""
+"""Bringing what an earlier release stored up to the present format.
+
+A step's changes and its format number are written in one transaction, so it takes effect once, and whole or not at all.
+"""
 
 import asyncio
 import json
 from contextlib import suppress
+from functools import partial
 from typing import cast
 from urllib.parse import unquote
 
 from redis.asyncio import Redis
+from redis.asyncio.client import Pipeline
 
 from lexiboost_storage.erasure import Erasures, RewriteFailed, want_rewrite
-from lexiboost_storage.keys import FORMAT_VERSION, SCAN_COUNT, key, learner_key
+from lexiboost_storage.keys import SCAN_COUNT, key, learner_key
+
+_ENGLISH_SIZES_IN_FORMAT_3 = {"500": 1200, "1000": 2300, "2000": 4500, "4000": 7000, "8000": 10_000}
+"""By the size of the same level in format 2, from A1 to C1. They are spelt out, as today's sizes may change again."""
 
 
 class NewerFormat(Exception):
@@ -21,15 +29,25 @@ async def migrate(redis: Redis) -> None:
     stored = int(await redis.get(key("format")) or 0)
     if stored > FORMAT_VERSION:
         raise NewerFormat(f"This data is in format {stored}, from a newer Lexiboost. Upgrade to open it.")
-    for version, step in STEPS.items():
-        if stored < version:
-            await step(redis)
-            await redis.set(key("format"), version)
+    if stored == FORMAT_VERSION:
+        return
+    for version in STEPS:
+        await redis.transaction(partial(_take_step, redis, version), key("format"))
+    # A full disk must not keep the store from opening. The next erasure tries again.
+    with suppress(RewriteFailed):
+        await Erasures(redis).finish()
 
 
-async def _set_aside_unscreened_sentences(redis: Redis) -> None:
+async def _take_step(redis: Redis, version: int, changes: Pipeline) -> None:
+    """The format is watched, so of two processes that start together, only one changes anything."""
+    if int(await redis.get(key("format")) or 0) < version:
+        changes.multi()
+        await STEPS[version](redis, changes)
+        changes.set(key("format"), version)
+
+
+async def _set_aside_unscreened_sentences(redis: Redis, changes: Pipeline) -> None:
     """Format 1 wrote for any phrase, unscreened, and banked the result under it, where `/forget` could not reach."""
-    changes = redis.pipeline()
     async for banked in redis.scan_iter(f"{key('bank')}:*", count=SCAN_COUNT):
         language, target = map(unquote, banked.split(":")[2:4])
         sentences = cast(list[str], await redis.zrange(banked, 0, -1))
@@ -49,10 +67,6 @@ async def _set_aside_unscreened_sentences(redis: Redis) -> None:
                 changes.hdel(cards, target)
     if len(changes):
         want_rewrite(changes)
-        await changes.execute()
-    # A full disk must not keep the store from opening. The next erasure tries again.
-    with suppress(RewriteFailed):
-        await Erasures(redis).finish()
 
 
 def _look_up(target: str, language: str) -> tuple[bool, bool]:
@@ -64,5 +78,13 @@ def _look_up(target: str, language: str) -> tuple[bool, bool]:
     return listed, listed and not lexicon_for(language).is_sensitive(target)
 
 
-STEPS = {2: _set_aside_unscreened_sentences}
+async def _resize_english_levels(redis: Redis, changes: Pipeline) -> None:
+    """Whoever had a level keeps that level. Any other size stays a count of words."""
+    async for profile in redis.scan_iter(f"{learner_key('')}*:profile", count=SCAN_COUNT):
+        if size := _ENGLISH_SIZES_IN_FORMAT_3.get(cast(str, await redis.hget(profile, "level:en"))):
+            changes.hset(profile, "level:en", str(size))
+
+
+STEPS = {2: _set_aside_unscreened_sentences, 3: _resize_english_levels}
 """By the format that each leads to."""
+FORMAT_VERSION = max(STEPS)

@@ -15,7 +15,7 @@ class Profile:
     language: str | None = None
     stretch: int | None = None
     levels: dict[str, int] = field(default_factory=dict)
-    """For each language, how many of its most frequent words they know."""
+    """For each language, how many words they know from the start of its order."""
 
 
 class Profiles:

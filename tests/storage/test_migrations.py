@@ -1,8 +1,13 @@
+import asyncio
+
+import pytest
 from redis.asyncio import Redis
 
 from lexiboost.hosting.runtime import open_store
 from lexiboost.hosting.servers import redis_url
-from lexiboost_storage.keys import FORMAT_VERSION, key
+from lexiboost_lexicon import level_sizes
+from lexiboost_storage.keys import key
+from lexiboost_storage.migrations import FORMAT_VERSION, STEPS, migrate
 from lexiboost_storage.reviews import StoredCard
 
 PERSONAL = "My son is sick today."
@@ -43,3 +48,80 @@ async def test_a_sentence_that_format_1_banked_is_screened_before_it_is_served(t
     assert (await tutor.examples.write(learner, "foreigner")).sentence.text == fine
     assert await tutor.store.bank.find("en", "foreigner", "medium") == [fine]
     assert not await tutor.store.bank.is_unscreened("en", fine)
+
+
+FORMAT_2_LEVELS = {"A1": 500, "A2": 1000, "B1": 2000, "B2": 4000, "C1": 8000, "C2": 16_000}
+COUNTS = (0, 150, 300, 501, 1200, 2300, 50_000)
+
+
+@pytest.fixture
+async def format_2(settings, store):
+    """Its Redis. Each learner is named after their size, which they have in English and in Spanish."""
+    for size in (*FORMAT_2_LEVELS.values(), *COUNTS):
+        for language in ("en", "es"):
+            await store.profiles.set_level(str(size), language, size)
+    await store.profiles.set_stretch("no level", 2)
+    await store.words.put("500", "en", ["government", "dog"], "learning")
+    async with redis_url(settings, "data") as url, Redis.from_url(url, decode_responses=True) as redis:
+        await redis.set(key("format"), 2)
+        yield redis
+
+
+async def assert_levels_are_kept(store):
+    for level, size in FORMAT_2_LEVELS.items():
+        assert (await store.profiles.get(str(size))).levels == {"en": level_sizes("en")[level], "es": size}
+    for count in COUNTS:
+        assert (await store.profiles.get(str(count))).levels == {"en": count, "es": count}
+    assert not (await store.profiles.get("no level")).levels
+
+
+async def test_format_3_keeps_each_level_each_count_and_each_entry(settings, store, format_2):
+    words = await store.words.snapshot("500", "en")
+    async with open_store(settings) as opened:
+        await assert_levels_are_kept(opened)
+        assert await opened.words.snapshot("500", "en") == words
+
+
+async def test_a_backup_in_format_2_is_migrated_once_as_it_is_restored(store, format_2, tmp_path):
+    await store.backup.save(tmp_path / "backup.gz")
+    await store.backup.restore(tmp_path / "backup.gz")
+    await assert_levels_are_kept(store)
+    await store.profiles.set_level("later", "en", 2000)
+    await store.backup.save(tmp_path / "backup.gz")
+    await store.backup.restore(tmp_path / "backup.gz")
+    assert (await store.profiles.get("later")).levels == {"en": 2000}
+
+
+@pytest.fixture
+async def stalled(format_2, monkeypatch):
+    """A migration that has worked out its changes and not yet written them, and the event that lets it go on."""
+    step, has_read, may_write = STEPS[3], asyncio.Event(), asyncio.Event()
+
+    async def stall(redis, changes):
+        await step(redis, changes)
+        has_read.set()
+        await may_write.wait()
+
+    with monkeypatch.context() as patch:
+        patch.setitem(STEPS, 3, stall)
+        migration = asyncio.create_task(migrate(format_2))
+        await has_read.wait()
+    return migration, may_write
+
+
+async def test_a_migration_that_is_stopped_midway_changes_nothing(store, format_2, stalled):
+    migration, _ = stalled
+    migration.cancel()
+    await asyncio.wait([migration])
+    assert (await format_2.get(key("format")), (await store.profiles.get("500")).levels["en"]) == ("2", 500)
+    await migrate(format_2)
+    await assert_levels_are_kept(store)
+
+
+async def test_a_slower_process_does_not_migrate_again(store, format_2, stalled):
+    migration, may_write = stalled
+    await migrate(format_2)
+    await store.profiles.set_level("500", "en", 1000)
+    may_write.set()
+    await migration
+    assert (await store.profiles.get("500")).levels["en"] == 1000

@@ -12,7 +12,8 @@ from lexiboost.hosting.runtime import open_store
 from lexiboost_storage import Store
 from lexiboost_storage.conversations import KEPT_TURNS, Conversation, StoredTurn
 from lexiboost_storage.inbox import Unanswered
-from lexiboost_storage.keys import FORMAT_VERSION, key
+from lexiboost_storage.keys import key
+from lexiboost_storage.migrations import FORMAT_VERSION
 
 SECRET = Conversation(topic="my divorce", turns=(StoredTurn("learner", "I live in Ulaanbaatar"),))
 

@@ -29,8 +29,8 @@ WINDOW = 40
 """How many of the first due words are looked at, so that no step costs more with a longer list."""
 WORDS_IN_PLAY = 10
 """How many words being learnt a text may use freely. A learner cannot have more in mind at one time."""
-RULES_VERSION = 2
-"""Raise it when the rules for which words are scheduled change, so that stored schedules are fitted again."""
+RULES_VERSION = 3
+"""Raise it when the rules for which words are scheduled or known change, so that stored schedules are fitted again."""
 
 # Whole days only. A miss is put back among today's words by `record`.
 FSRS = fsrs.Scheduler(learning_steps=(), relearning_steps=())
