@@ -67,7 +67,7 @@ async def test_a_file_past_the_limit_is_refused(mia, general):
     assert "too big" in result.response.content
 
 
-@pytest.mark.parametrize(("typed", "top"), [("b2", 4000), ("1,500", 1500), ("A1 · I am new · 500 words", 500)])
+@pytest.mark.parametrize(("typed", "top"), [("b2", 7000), ("1,500", 1500), ("Starter · I am new · 300 words", 300)])
 async def test_a_level_as_people_type_it(mia, general, vocabulary, typed, top):
     await mia.slash(general, "level", level=typed)
     assert (await vocabulary(mia)).top == top
@@ -77,4 +77,4 @@ async def test_a_new_language_offers_its_own_level(mia, general, vocabulary):
     menu = (await mia.slash(general, "language")).response
     [welcome] = (await mia.select(menu, ["es"])).followups
     await mia.select(welcome, ["A1"])
-    assert [(await vocabulary(mia, language)).top for language in (None, "en")] == [500, 1000]
+    assert [(await vocabulary(mia, language)).top for language in (None, "en")] == [500, 2300]

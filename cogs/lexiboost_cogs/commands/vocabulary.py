@@ -91,10 +91,10 @@ class VocabularyCog(TutorCog, name="Lexiboost vocabulary"):
         page = used if tab == USED else await words.page(learner, cast(Status, tab), int(number))
         await request.reply.show(list_screen(learner, tab, page, counts))
 
-    @vocab.command(description="Tell me quickly which of the next most common words you know")
+    @vocab.command(description="Tell me quickly which of the next words you know")
     @served(welcome=True)
     async def sort(self, request: Request) -> None:
-        await self._show_unsorted(request, "These are the most common words that are not on your lists.")
+        await self._show_unsorted(request, "These are the easiest words that are not on your lists.")
 
     @Route(Action.SORT, in_place=True)
     async def _sort(self, request: Request, *places: str) -> None:

@@ -28,7 +28,7 @@ def level_labels(learner: Learner) -> dict[str, str]:
 def welcome_screen(learner: Learner) -> Screen:
     text = f"👋 Welcome! I use the {learner.top:,} easiest words for now. Is that too easy, or too hard?"
     levels, buttons = _level_rows(learner)
-    return Screen(text, [levels, [*buttons, button("It is OK", Action.LEVEL, learner, learner.top)]])
+    return Screen(text, [levels, [*buttons, button("It is OK", Action.LEVEL, learner, learner.level)]])
 
 
 def level_screen(learner: Learner) -> Screen:

@@ -9,9 +9,9 @@ from lexiboost.tutor.practice.progress import Band, ProgressReport
 
 WIDTH = 1000
 """Pixels. Discord shows the picture smaller, so this keeps it sharp on a dense screen."""
-HEIGHT = 844
-"""Room for the headlines, the history and three rows of levels."""
-LEVELS_IN_A_ROW = 3
+HEIGHT = 760
+"""Room for the headlines, the history and two rows of levels."""
+LEVELS_IN_A_ROW = 4
 """With more, a level's name and its counts would not fit side by side."""
 MARGIN = 36
 """Keeps the panels clear of the corners, which Discord rounds off."""
@@ -121,9 +121,9 @@ def _levels(canvas: _Canvas, bands: list[Band], panel: Box) -> None:
     width, height = (panel[2] - panel[0] - 12) / LEVELS_IN_A_ROW, 84
     for place, band in enumerate(bands):
         left, top = panel[0] + 22 + place % LEVELS_IN_A_ROW * width, panel[1] + 84 + place // LEVELS_IN_A_ROW * height
-        right = left + width - 32
-        canvas.text(left, top, band.level, 26, TEXT)
-        canvas.text(right, top, f"{band.known:,} of {band.size:,}", 22, anchor="rm")
+        right = left + width - 28
+        canvas.text(left, top, band.level, 24, TEXT)
+        canvas.text(right, top, f"{band.known:,} of {band.size:,}", 20, anchor="rm")
         canvas.box((left, top + 22, right, top + 40), GRID)
         edges = (
             left + (right - left) * words / max(band.size, 1) for words in (0, band.known, band.known + band.learning)

@@ -53,8 +53,8 @@ _ASKS = [
     for question in questions
 ]
 _ASKS_BACK = re.compile(rf"(?:what(?:'s| is| are) (?:an? )?|¿)?{_ASKED}\?+", re.IGNORECASE)
-_POINTING_RANK = 150
-"""Words this common point at something (what does that mean?) and are not what is asked about."""
+_POINTING_WORDS = 150
+"""So many of the most frequent words point at something (what does that mean?) and are not what is asked about."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +73,7 @@ def asked_about(text: str, lexicon: Lexicon, last_reply: str = "") -> list[str]:
     if match := _ASKS_BACK.fullmatch(text):
         echo = lexicon.normalise(match["word"])
         asked += [echo] if lexicon.lemma(echo) in lemmas_of([last_reply], lexicon) else []
-    rare_enough = (word for word in asked if (lexicon.rank(word) or 0) > _POINTING_RANK or _is_phrasal(word, lexicon))
+    rare_enough = (word for word in asked if _says_something(word, lexicon) or _is_phrasal(word, lexicon))
     return [word for word in dict.fromkeys(rare_enough) if lexicon.is_word(word) and not lexicon.is_offensive(word)]
 
 
@@ -148,6 +148,12 @@ def _halves(words: Sequence[Word], lexicon: Lexicon) -> set[Word]:
     """The parts of what may be one common word with a space in it: on line, may be."""
     pairs = (pair for pair in pairwise(words) if pair[1].start == pair[0].end + 1)
     return {half for pair in pairs if lexicon.zipf(pair[0].text + pair[1].text) >= _OFTEN_WRITTEN_ZIPF for half in pair}
+
+
+def _says_something(words: str, lexicon: Lexicon) -> bool:
+    pointing = set(lexicon.most_frequent(_POINTING_WORDS))
+    parts = (lexicon.lemmas(part.text) for part in lexicon.split(words))
+    return bool(lexicon.rank(words)) and any(map(pointing.isdisjoint, parts))
 
 
 def _is_phrasal(words: str, lexicon: Lexicon) -> bool:

@@ -127,7 +127,7 @@ class Words:
         return UsedPage(words, number, pages, count)
 
     async def to_sort(self, learner: Learner, count: int = 25) -> list[str]:
-        """The most frequent words that neither their level nor their lists have a say on."""
+        """The first words in the order that neither their level nor their lists have a say on."""
         return await asyncio.to_thread(_unsorted, await self.vocabulary(learner), count)
 
     async def sort(self, learner: Learner, shown: Collection[str], known: Collection[str]) -> None:

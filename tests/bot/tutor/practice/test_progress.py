@@ -13,12 +13,13 @@ from lexiboost_lexicon import lexicon_for
 
 
 async def test_words_are_counted_by_lemma_level_and_day(alone, ana, clock):
+    ana = await alone.learners.set_level(ana, "A1")
     await alone.words.add(ana, "ladder, ladders, went")
     await alone.words.add(ana, lexicon_for("en").ranked(600, 600)[0], "learning")
     clock.now = time.time() + 2 * 86400
     report = await alone.progress.report(ana)
-    assert [total for _, total in report.history[-4:]] == [999, 1000, 1000, 1000]
-    assert report.bands[:2] == [Band("A1", 500, 500, 0), Band("A2", 500, 499, 1)]
+    assert [total for _, total in report.history[-4:]] == [1199, 1200, 1200, 1200]
+    assert report.bands[:2] == [Band("Starter", 300, 300, 0), Band("A1", 900, 899, 1)]
     assert sum(band.known for band in report.bands[2:]) == 1
     assert (report.gained_this_week, report.learning, report.due.today) == (1, 1, 1)
     assert Image.open(io.BytesIO(await alone.progress.chart(report))).format == "PNG"

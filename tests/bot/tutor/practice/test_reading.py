@@ -5,11 +5,11 @@ from lexiboost.tutor.practice.reading import MAX_READING_LENGTH
 
 
 async def test_names_numbers_links_and_mentions_do_not_count(alone, ana):
-    text = "<@123> Maria saw 12 ladders and an umbrella <:wink:9> on the ladder. https://example.org/turnip `grep`"
+    text = "<@123> Maria saw 12 ladders and an anchor <:wink:9> on the ladder. https://example.org/turnip `grep`"
     text += " www.example.org turnip@example.org @turnip"
     result = await alone.reading.measure(ana, text)
     assert (result.known, result.words, result.percent) == (5, 8, 62)
-    assert result.unknown == ["ladder", "umbrella"]
+    assert result.unknown == ["ladder", "anchor"]
 
 
 async def test_words_being_learnt_and_typos_are_listed_apart(alone, ana):

@@ -18,7 +18,7 @@ _FALSE_CLAIMS = {0.01: 0.3, 0.06: 0.25, 0.13: 0.22, 0.25: 0.13, 0.5: 0.06, 0.9: 
 _OVERLOOKED = 0.02
 """The chance of not ticking a word that one knows."""
 _USUAL_SIZE = 1800
-"""The middle of the prior: a learner between levels A2 and B1."""
+"""The middle of the prior: a learner at about level A2."""
 _SPREAD_OF_SIZES = 1.5
 """The prior's standard deviation in the size's logarithm, wide enough for the answers to outweigh it."""
 _MOST_WORDS = 30_000

@@ -5,6 +5,7 @@ import math
 import random
 import re
 import secrets
+import zlib
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -29,17 +30,19 @@ _SURE_ENOUGH = 0.08
 """The test ends when the size is known to within about this share."""
 _TICKS_AT_RANDOM = 0.5
 """Whoever ticks this share of the made-up words is guessing."""
-_LOWEST_TOP = 150
-"""With fewer known words, hardly any sentence can be written."""
 _NEVER_A_NAME = (Kind.WORD, Kind.CAPITALISED_NOUN)
-_RANKS = (40, 30_000)
-_STATE = re.compile(rf"([a-z]{{2}})\.([0-9a-f]{{6}})((?:\.[0-9a-f]{{1,6}}){{0,{MAX_SCREENS - 1}}})")
+_FIRST_RANK = 40
+"""Earlier words are those of the grammar, which say little when they stand alone."""
+_LAST_RANK = 30_000
+"""The estimate counts no further."""
+_TOO_OLD = "That test is too old. Please start a new one."
+_STATE = re.compile(rf"([a-z]{{2}})\.([0-9a-f]{{6}})((?:\.[0-9a-f]{{1,6}}){{0,{MAX_SCREENS - 1}}})_[0-9a-f]{{4}}")
 
 
 @dataclass(frozen=True, slots=True)
 class WordScreen:
     state: str
-    """The whole test so far, in at most 44 letters, digits and full stops. Nothing is stored until it ends."""
+    """The whole test so far, in at most 49 characters that need no escaping. Nothing is stored until it ends."""
     words: list[str]
     number: int
     """From 1, up to `MAX_SCREENS` at the most."""
@@ -62,7 +65,7 @@ class Placement:
 
     async def start(self, learner: Learner) -> WordScreen:
         self._sessions.count(learner.id)
-        return await self.screen(learner, f"{learner.language}.{secrets.token_hex(3)}")
+        return (await asyncio.to_thread(PlacementTest, learner.language, secrets.randbits(24))).screen()
 
     async def screen(self, learner: Learner, state: str) -> WordScreen:
         """The screen that a state belongs to."""
@@ -102,13 +105,16 @@ class PlacementTest:
 
     @property
     def size(self) -> int:
-        beginner = level_sizes(self._lexicon.language)["A1"]
-        size = min(self._estimate.size(0.1), beginner) if self.guessed else self._estimate.size()
-        return max(int(float(f"{size:.2g}")), _LOWEST_TOP)
+        """Starter at the least, because with fewer words hardly any sentence can be written."""
+        sizes = level_sizes(self._lexicon.language)
+        size = min(self._estimate.size(0.1), sizes["A1"]) if self.guessed else self._estimate.size()
+        return max(int(float(f"{size:.2g}")), sizes["Starter"])
 
     def screen(self) -> WordScreen:
         state = ".".join([self._lexicon.language, f"{self._seed:06x}", *(f"{answer:x}" for answer in self._answers)])
-        return WordScreen(state, list(self._ranks), len(self._answers) + 1)
+        # A new order of words would give other screens for this seed, and the ticks would fall on the wrong words.
+        checksum = zlib.crc32(" ".join(self._ranks).encode()) & 0xFFFF
+        return WordScreen(f"{state}_{checksum:04x}", list(self._ranks), len(self._answers) + 1)
 
     def answer(self, ticked: Collection[int]) -> None:
         ranks = list(self._ranks.values())
@@ -126,7 +132,7 @@ class PlacementTest:
     def _next_words(self) -> dict[str, int | None]:
         """Each word as it is shown, with its rank. A made-up word has none."""
         centre, reach = math.log(self._estimate.size()), min(0.7 + 1.3 * self._estimate.spread(), 2.3)
-        low, high = max(centre - reach, math.log(_RANKS[0])), min(centre + reach, math.log(_RANKS[1]))
+        low, high = max(centre - reach, math.log(_FIRST_RANK)), min(centre + reach, math.log(_LAST_RANK))
         steps = [low + (high - low) * (step + self._random.random()) / REAL_WORDS for step in range(REAL_WORDS)]
         words: list[tuple[str, int | None]] = [self._word_near(round(math.exp(step))) for step in steps]
         # In German, a made-up word that never had a capital would give itself away.
@@ -156,10 +162,12 @@ def _is_fit(word: str, lexicon: Lexicon) -> bool:
 def _resume(state: str, language: str, ticked: Collection[int] | None = None) -> PlacementTest:
     match = _STATE.fullmatch(state)
     if not match or match[1] != language:
-        raise TutorError("That test is too old. Please start a new one.")
+        raise TutorError(_TOO_OLD)
     test = PlacementTest(language, int(match[2], 16))
     for answer in match[3].split(".")[1:]:
         test.answer({place for place in range(REAL_WORDS + MADE_UP_WORDS) if int(answer, 16) >> place & 1})
+    if test.screen().state != state:
+        raise TutorError(_TOO_OLD)
     if ticked is not None:
         test.answer(ticked)
     return test
