@@ -30,7 +30,7 @@ async def general(env):
 async def mia(env, general, tutor):
     """A member of the server who has chosen a level. `mia.user` is her in a DM."""
     member = env.guild.add_member(env.create_user("mia"))
-    await tutor.learners.set_level(await tutor.learners.get(member.id), "A2")
+    await tutor.learners.set_level(await tutor.learners.get(member.id), "A1")
     return member
 
 

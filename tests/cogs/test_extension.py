@@ -61,7 +61,7 @@ async def env(tutor):
 async def test_the_host_keeps_its_commands_its_syncing_and_its_errors(env, mia, general):
     for name in ("help", "level"):
         assert (await mia.slash(general, name)).response.content == f"The host's {name}"
-    assert "A2" in (await mia.slash(general, "lexiboost-level")).response.content
+    assert "A1" in (await mia.slash(general, "lexiboost-level")).response.content
     assert "`/lexiboost-level`" in (await mia.slash(general, "lexiboost")).response.content
     assert "Choose a level" in (await mia.slash(general, "lexiboost-level", level="Z9")).response.content
     assert not env.bot.failures
@@ -159,8 +159,8 @@ async def test_dms_can_be_switched_off(env, mia):
 async def test_only_allowed_servers_and_their_members_are_served(env, mia, general):
     home = env.create_guild("home", id=4194304)
     sam = home.add_member(env.create_user("sam"))
-    assert "A2" in (await sam.slash(home.create_text_channel("hall"), "lexiboost-level")).response.content
-    assert "A2" in (await sam.user.slash("lexiboost-level")).response.content
+    assert "Your level" in (await sam.slash(home.create_text_channel("hall"), "lexiboost-level")).response.content
+    assert "Your level" in (await sam.user.slash("lexiboost-level")).response.content
     assert "not work in this server" in (await mia.slash(general, "lexiboost-level")).response.content
     assert "my own servers" in answers(mia.user.dm_channel, await mia.send_dm("Hello?"))[0].content
 

@@ -31,7 +31,7 @@ async def test_a_blocked_user_can_only_see_and_erase_their_data(owner, mia):
     assert [len(answers(mia.user.dm_channel, await mia.send_dm("Hi"))) for _ in range(2)] == [1, 0]
     assert (await mia.user.slash("mydata")).response.attachments
     await owner.slash("owner unblock", user=mia.user)
-    assert "A2" in (await mia.user.slash("level")).response.content
+    assert "A1" in (await mia.user.slash("level")).response.content
 
 
 @pytest.mark.parametrize(("verdict", "left"), [("Remove it", [FINE]), ("Keep it", [RUDE, FINE])])

@@ -77,4 +77,4 @@ async def test_a_new_language_offers_its_own_level(mia, general, vocabulary):
     menu = (await mia.slash(general, "language")).response
     [welcome] = (await mia.select(menu, ["es"])).followups
     await mia.select(welcome, ["A1"])
-    assert [(await vocabulary(mia, language)).top for language in (None, "en")] == [500, 2300]
+    assert [(await vocabulary(mia, language)).top for language in (None, "en")] == [500, 1200]

@@ -161,7 +161,7 @@ async def test_only_due_words_go_into_conversation_and_talk_counts_as_practice(
 
 
 async def test_of_a_long_list_to_learn_all_but_a_few_due_words_count_as_new(text_worker, tutor, learner, monkeypatch):
-    words = lexicon_for("en").ranked(3001, 5000)
+    words = lexicon_for("en").ranked(8001, 10_000)
     await tutor.import_export.import_file(learner, "\n".join(words).encode(), "learning")
     jobs, ask = [], tutor.queue.ask
     monkeypatch.setattr(tutor.queue, "ask", lambda job, listener: jobs.append(job) or ask(job, listener))
@@ -178,13 +178,13 @@ async def test_of_a_long_list_to_learn_all_but_a_few_due_words_count_as_new(text
 async def test_a_card_counts_and_marks_other_words_being_learnt_as_new(alone, ana):
     async def ask(job):
         assert not job.vocabulary.learning
-        return Sentence("The umbrella is on the ladder.")
+        return Sentence("The anchor is on the ladder.")
 
-    await alone.words.add(ana, "ladder, umbrella", "learning")
+    await alone.words.add(ana, "ladder, anchor", "learning")
     while await alone.prefetcher.prefetch_one(ana, ask):
         pass
     card = await alone.review.prepared(ana)
     [other] = card.before.unknown + card.after.unknown
     outcome = await alone.review.answer(ana, card.id, "")
-    assert {other, outcome.word} == {"ladder", "umbrella"}
+    assert {other, outcome.word} == {"ladder", "anchor"}
     assert outcome.sentence.unknown == [other]
