@@ -13,6 +13,7 @@ import csv
 import json
 import re
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 import typer
@@ -49,11 +50,21 @@ def sheet(sentences: Path) -> None:
         rows.writerow([card, " ".join(sorted({answer, *filter(pattern.fullmatch, words)})), ""])
 
 
+def as_labelled(card: tuple[str, str, str], labelled: Iterable[str]) -> tuple[str, str, str]:
+    """The card with the hint that its rater saw. New word data can change which letters a hint shows."""
+    text, hint, answer = card
+    start = text.lower().index(hint)
+    end = start + len(hint)
+    [seen] = (other for other in labelled if (other[:start], other[end:]) == (text[:start], text[end:]))
+    return seen, seen[start:end].lower(), answer
+
+
 @app.command()
 def score(sentences: Path, labelled: Path) -> None:
     with labelled.open() as file:
         fitting = {row["card"]: set((row["fitting"] or "").split()) for row in csv.DictReader(file, delimiter="\t")}
-    found = cards(sentences)
+    today = cards(sentences)
+    found = [as_labelled(card, fitting) for card in today]
     lemma = VOCABULARY.lexicon.lemma
     # Another form of the answer is accepted, so it is no rival.
     ambiguous = [
@@ -67,6 +78,7 @@ def score(sentences: Path, labelled: Path) -> None:
     print(f"Another word fits {len(ambiguous)} of {len(found)} gaps ({len(ambiguous) / len(found):.1%}).")
     print(f"The answer itself does not fit {sum(answer not in fitting[card] for card, _, answer in found)}.")
     print(f"The hints show {1 - hidden:.0%} of the letters.")
+    print(f"Today's word data gives another hint for {len(set(today) - set(found))} of the cards.")
 
 
 if __name__ == "__main__":

@@ -15,7 +15,10 @@ from lexiboost.tutor import Tutor
 
 ZONES = ["America/New_York", "America/Santiago", "Europe/Berlin", "Australia/Lord_Howe", "Pacific/Kiritimati"]
 TIMES = ["00:00", "01:30", "02:30", "19:00"]
-START, END = (datetime.fromisoformat(day).timestamp() for day in ("2031-03-01T00:05Z", "2031-11-10T00:05Z"))
+START = datetime.fromisoformat("2031-03-01T00:05Z").timestamp()
+"""Before the clocks change in the northern spring."""
+END = datetime.fromisoformat("2031-11-10T00:05Z").timestamp()
+"""After they change back."""
 POLL_SECONDS = 1800
 
 
