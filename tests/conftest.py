@@ -1,4 +1,6 @@
 import os
+from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings as hypothesis_settings
@@ -6,6 +8,7 @@ from hypothesis import settings as hypothesis_settings
 from lexiboost.hosting.embedded_redis import EmbeddedRedis
 from lexiboost.hosting.runtime import open_store, open_tutor
 from lexiboost.settings import Settings
+from lexiboost_jobs.text import ReplyJob
 from tests.processes import SMALLEST_MODELS, worker_process
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -69,6 +72,22 @@ async def tutor(settings):
 async def tutor_without_workers():
     async with open_tutor(Settings(workers=())) as tutor:
         yield tutor
+
+
+@pytest.fixture
+def reply_jobs(tutor, monkeypatch):
+    """Records each reply job that is `asked`. The worker answers it, but the test says what it `finds` in a turn."""
+    jobs, ask = SimpleNamespace(asked=[], finds={}), tutor.queue.ask
+
+    async def recording(job, listener=None):
+        result = await ask(job, listener)
+        if not isinstance(job, ReplyJob):
+            return result
+        jobs.asked.append(job)
+        return replace(result, facts=tuple(jobs.finds.get(job.turns and job.turns[-1].text, ())))
+
+    monkeypatch.setattr(tutor.queue, "ask", recording)
+    return jobs
 
 
 @pytest.fixture

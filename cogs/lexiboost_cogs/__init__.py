@@ -14,6 +14,7 @@ from lexiboost_cogs.commands.direct_messages import DirectMessagesCog
 from lexiboost_cogs.commands.examples import ExamplesCog
 from lexiboost_cogs.commands.help import HelpCog
 from lexiboost_cogs.commands.listening import ListeningCog
+from lexiboost_cogs.commands.memory import MemoryCog
 from lexiboost_cogs.commands.owner import OwnerCog
 from lexiboost_cogs.commands.placement import PlacementCog
 from lexiboost_cogs.commands.privacy import PrivacyCog
@@ -21,6 +22,7 @@ from lexiboost_cogs.commands.profile import ProfileCog
 from lexiboost_cogs.commands.progress import ProgressCog
 from lexiboost_cogs.commands.reading import ReadingCog
 from lexiboost_cogs.commands.reminders import RemindersCog
+from lexiboost_cogs.commands.reports import ReportsCog
 from lexiboost_cogs.commands.review import ReviewCog
 from lexiboost_cogs.commands.transcription import TranscriptionCog
 from lexiboost_cogs.commands.vocabulary import VocabularyCog
@@ -39,11 +41,12 @@ COGS: list[type[TutorCog]] = [
     ProfileCog,
     ProgressCog,
     ReadingCog,
+    ReportsCog,
     ReviewCog,
     VocabularyCog,
     TranscriptionCog,
 ]
-DM_COGS: list[type[TutorCog]] = [ConversationCog, DirectMessagesCog, RemindersCog]
+DM_COGS: list[type[TutorCog]] = [ConversationCog, DirectMessagesCog, MemoryCog, RemindersCog]
 NAMES_AS_A_GUEST = {"help": "lexiboost"}
 """`/help` is the host's, even if the host adds it later."""
 

@@ -64,6 +64,15 @@ def want_rewrite(changes: Pipeline) -> None:
     changes.sadd(UNWRITTEN, secrets.token_hex(8))
 
 
+async def delete_for_good(redis: Redis, name: str) -> None:
+    """Delete a key. It stays in Redis's files, where a later erasure must reach it even if it finds nothing else."""
+    if await redis.exists(name):
+        changes = redis.pipeline()
+        changes.delete(name)
+        want_rewrite(changes)
+        await changes.execute()
+
+
 async def rewrite_files(redis: Redis) -> None:
     try:
         if not (await redis.info("persistence"))["aof_enabled"]:

@@ -18,11 +18,13 @@ from lexiboost_storage.card_queue import CardQueue, unqueue
 from lexiboost_storage.community import Community
 from lexiboost_storage.conversations import Conversations, conversation_key
 from lexiboost_storage.erasure import Erasures, want_rewrite
+from lexiboost_storage.facts import FactStore, facts_key
 from lexiboost_storage.habits import Habits, unlist_reminder
 from lexiboost_storage.inbox import Inbox, drop_messages
 from lexiboost_storage.keys import SCAN_COUNT, learner_key
 from lexiboost_storage.migrations import migrate
 from lexiboost_storage.profiles import Profiles
+from lexiboost_storage.reports import ReplyReports, report_key
 from lexiboost_storage.reviews import Reviews
 from lexiboost_storage.sentences import Bank, Seen
 from lexiboost_storage.uses import Uses
@@ -36,6 +38,8 @@ class Store:
         self.words = WordStore(redis)
         self.uses = Uses(redis)
         self.conversations = Conversations(redis, cipher, chat_lifetime)
+        self.facts = FactStore(redis, cipher)
+        self.reply_reports = ReplyReports(redis, cipher)
         self.bank = Bank(redis)
         self.seen = Seen(redis)
         self.reviews = Reviews(redis)
@@ -65,9 +69,10 @@ class Store:
         """All that is stored about a learner, ready for JSON."""
         data: dict[str, Any] = {}
         for name in await self._keys_of(learner):
-            slot = name.removeprefix(conversation_key(learner, ""))
-            value = asdict(await self.conversations.get(learner, slot)) if slot != name else await self._read(name)
-            data[unquote(name.removeprefix(learner_key(learner, "")))] = value
+            if not name.startswith(report_key(learner, "")):
+                data[unquote(name.removeprefix(learner_key(learner, "")))] = await self._read(learner, name)
+        if reports := await self.reply_reports.waiting(learner):
+            data["reported_replies"] = list(map(asdict, reports))
         if unanswered := [asdict(entry) for entry in await self.inbox.all() if entry.learner == learner]:
             data["unanswered"] = unanswered
         if await self.community.is_blocked(learner):
@@ -101,7 +106,11 @@ class Store:
     async def _keys_of(self, learner: str) -> list[str]:
         return sorted({name async for name in self._redis.scan_iter(f"{learner_key(learner)}:*", count=SCAN_COUNT)})
 
-    async def _read(self, name: str) -> Any:
+    async def _read(self, learner: str, name: str) -> Any:
+        if name == facts_key(learner):
+            return asdict(await self.facts.get(learner))
+        if (slot := name.removeprefix(conversation_key(learner, ""))) != name:
+            return asdict(await self.conversations.get(learner, slot))
         records = await read_records(self._redis, [name])
         if records and records[0].type == "zset" and not any(records[0].value.values()):
             return list(records[0].value)

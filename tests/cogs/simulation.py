@@ -63,4 +63,4 @@ def controls(message):
 
 
 def said(content):
-    return Shown(content).text
+    return Shown(content).multiline_text

@@ -72,7 +72,7 @@ async def test_words_of_help_are_not_offered_for_rewording(mia):
     await mia.send_dm("my uncle hits me when mum is at work")
     reply = mia.user.dm_channel.last_message
     assert "112" in reply.content
-    assert list(controls(reply)) == ["Listen"]
+    assert list(controls(reply)) == ["Listen", "Report"]
 
 
 async def test_text_with_a_picture_is_answered(env, mia, turns):
@@ -122,15 +122,33 @@ async def test_many_new_words_go_in_a_menu(mia, tutor_says, bank):
     assert "**pear**" in (await mia.user.select(reply, ["pear"])).response.content
 
 
-async def test_simpler_lowers_the_stretch_and_the_command_sets_it(mia, tutor, tutor_says):
+async def test_the_command_sets_the_stretch_and_simpler_leaves_it(mia, tutor, tutor_says):
     menu = (await mia.user.slash("stretch")).response
     await mia.user.select(menu, ["3"])
     reply = await tutor_says("That sounds delightful! Which cuisine do you prefer?")
     simpler = (await mia.user.click(reply, label="Simpler")).response
     assert said(simpler.content) != said(reply.content)
-    assert "up to 2 new words" in simpler.content
+    assert "Report" in controls(simpler)
+    assert (await tutor.learners.get(mia.id)).stretch == 3
     await mia.user.slash("stretch", new_words=0)
     assert (await tutor.learners.get(mia.id)).stretch == 0
+
+
+async def test_a_list_keeps_its_lines_for_every_button(mia, tutor, tutor_says, speech_worker, monkeypatch):
+    text = 'Say "yes" [or no]:\n1. Take an umbrella\n2. Go out (now)\n- ' + "It is good. " * 60 + "Take a ladder."
+    reply = await tutor_says(text)
+    assert reply.content.startswith('Say "yes" \\[or no\\]:\n1\\. Take an __umbrella__\n2\\. Go out (now)\n\\- It')
+    assert Shown(reply.content).new_words == ["umbrella", "ladder"]
+
+    jobs, ask = [], tutor.queue.ask
+    monkeypatch.setattr(tutor.queue, "ask", lambda job, listener: jobs.append(job) or ask(job, listener))
+    assert "Report" in controls((await mia.user.click(reply, label="Meaning")).response)
+    await mia.user.click(reply, label="Simpler")
+    audio = (await mia.user.click(reply, label="Listen")).response
+    _, ladder, simplify, speech = jobs
+    assert ladder.context == simplify.text == Shown(audio.content).multiline_text == text
+    assert "1: Take an umbrella. 2: Go out (now). It is good." in speech.text
+    assert audio.attachments
 
 
 async def test_a_typed_topic_is_never_swapped_for_a_suggestion(mia):

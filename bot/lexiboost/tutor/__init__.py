@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 
 from lexiboost.settings import Settings
 from lexiboost.tutor.chat.conversation import Chat
+from lexiboost.tutor.chat.memory import Memory
 from lexiboost.tutor.examples import Examples
 from lexiboost.tutor.learners import Learners
 from lexiboost.tutor.moderation import Moderation
@@ -47,7 +48,8 @@ class Tutor:
         self.days = Days(store)
         self.schedule = Schedule(store, self.words, self.days)
         self.examples = Examples(store, queue, self.sessions, self.words, self.schedule, source)
-        self.chat = Chat(store, queue, self.sessions, self.words, self.days, self.schedule)
+        self.memory = Memory(store, self.sessions)
+        self.chat = Chat(store, queue, self.sessions, self.words, self.days, self.schedule, self.memory)
         self.transcription = Transcription(queue, self.sessions, uploads)
         cards = CardWriter(store, self.words, source)
         self.review = Review(store, queue, self.sessions, self.words, self.days, self.schedule, cards)

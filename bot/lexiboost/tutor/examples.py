@@ -19,8 +19,8 @@ from lexiboost_storage import Store
 
 MAX_SENSE_LENGTH = 60
 """A hint is a word or two."""
-MAX_CONTEXT_LENGTH = 600
-"""Longer than any of the tutor's own messages, which is where a word is usually met."""
+MAX_CONTEXT_LENGTH = 2000
+"""The longest message that the tutor can send, which is where a word is usually met."""
 
 
 @dataclass(frozen=True, slots=True)

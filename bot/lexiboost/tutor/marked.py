@@ -1,5 +1,6 @@
 """Text as one learner sees it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -24,6 +25,10 @@ class MarkedText:
         inside = (mark for mark in self.marks if start <= mark.start and mark.end <= end)
         moved = (Mark(mark.start - start, mark.end - start, mark.word, mark.kind) for mark in inside)
         return MarkedText(self.text[start:end], tuple(moved))
+
+    def lines(self) -> Iterator["MarkedText"]:
+        """Each line that is not blank, without the spaces around it."""
+        return (self.part(*line.span()) for line in re.finditer(r"\S(?:.*\S)?", self.text))
 
     def pieces(self) -> Iterator[tuple[str, Mark | None]]:
         """The whole text in order, each piece with its mark if it has one."""

@@ -3,10 +3,24 @@
 from lexiboost_jobs.asr import Transcript
 from lexiboost_jobs.base import Progress
 from lexiboost_jobs.queue import InLine
-from lexiboost_jobs.text import Length
+from lexiboost_jobs.text import FactKind, Length
 from lexiboost_lexicon import LEVELS
 from lexiboost_lexicon.lexicon import MAX_ENTRY_LENGTH
+from lexiboost_storage.facts import FACT_LIFETIME
 from lexiboost_storage.inbox import Unanswered
+from lexiboost_storage.reports import REPORT_LIFETIME
 from lexiboost_storage.words import Status
 
-__all__ = ["LEVELS", "MAX_ENTRY_LENGTH", "InLine", "Length", "Progress", "Status", "Transcript", "Unanswered"]
+__all__ = [
+    "FACT_LIFETIME",
+    "LEVELS",
+    "MAX_ENTRY_LENGTH",
+    "REPORT_LIFETIME",
+    "FactKind",
+    "InLine",
+    "Length",
+    "Progress",
+    "Status",
+    "Transcript",
+    "Unanswered",
+]

@@ -10,9 +10,8 @@ from lexiboost_cogs.replies.cog import Choices, Route, TutorCog, choices, served
 from lexiboost_cogs.replies.dispatcher import Request
 from lexiboost_cogs.replies.reply import Reply
 from lexiboost_cogs.views.controls import Action
-from lexiboost_cogs.views.conversation import reply_screen
 from lexiboost_cogs.views.markup import escape
-from lexiboost_cogs.views.profile import stretch_screen, stretch_sentence
+from lexiboost_cogs.views.profile import stretch_screen
 from lexiboost_cogs.views.screen import Screen
 
 TOPICS = [
@@ -49,13 +48,15 @@ class ConversationCog(TutorCog, name="Lexiboost conversation"):
         opening = await self.tutor.chat.start(request.learner, topic, reply.listen)
         about = f"Topic: {escape(topic.strip())}. " if topic.strip() else ""
         small_print = f"{about}Write to me, or send a voice message."
-        await reply.show(reply_screen(request.learner, opening, small_print, audible=self.has_voice(request.learner)))
+        await reply.show(self.turn_screen(request.learner, opening, small_print))
 
-    @app_commands.command(description="Make me forget our talk. Your words stay")
+    @app_commands.command(description="Make me forget our talk, and what you told me about you. Your words stay")
     @served()
     async def reset(self, request: Request) -> None:
         await self.tutor.chat.reset(request.learner)
-        await request.reply.show(Screen("I forgot our talk. Your words are still here."))
+        await request.reply.show(
+            Screen("I forgot our talk, and what you told me about you. Your words are still here.")
+        )
 
     @app_commands.command(description="Choose how many new words I use when we talk")
     @app_commands.describe(new_words="The most new words in one message")
@@ -72,11 +73,5 @@ class ConversationCog(TutorCog, name="Lexiboost conversation"):
 
     @Route(Action.SIMPLER)
     async def _simpler(self, request: Request) -> None:
-        simpler = await self.tutor.chat.simplify(request.learner, request.shown.text, request.reply.listen)
-        stretch, small_print = (await self.tutor.learners.get(request.learner.id)).stretch, ""
-        if stretch != request.learner.stretch:
-            command = self.dispatcher.commands.typed_as("stretch")
-            small_print = stretch_sentence(stretch) + (f" You can change that with {command}." if command else "")
-        await request.reply.show(
-            reply_screen(request.learner, simpler, small_print, audible=self.has_voice(request.learner))
-        )
+        simpler = await self.tutor.chat.simplify(request.learner, request.shown.multiline_text, request.reply.listen)
+        await request.reply.show(self.turn_screen(request.learner, simpler))

@@ -17,7 +17,7 @@ from lexiboost_cogs.replies.cog import TutorCog
 from lexiboost_cogs.replies.contents import attachments, recordings, show_transcript, written_in
 from lexiboost_cogs.replies.dispatcher import Dispatcher
 from lexiboost_cogs.replies.reply import UNDELIVERED
-from lexiboost_cogs.views.conversation import TURN, reply_screen
+from lexiboost_cogs.views.conversation import TURN
 from lexiboost_cogs.views.readback import Shown
 
 REFUSAL_SECONDS = 60 * 60
@@ -92,7 +92,7 @@ class DirectMessagesCog(TutorCog, name="Lexiboost direct messages"):
         async with reply.typing():
             answer = await self.tutor.chat.reply(learner, text, str(message.id), reply.listen, source=source)
         typed = message.id if message.content else None
-        await reply.show(reply_screen(learner, answer, audible=self.has_voice(learner), to_typed=typed))
+        await reply.show(self.turn_screen(learner, answer, to_typed=typed))
         await self.dispatcher.welcome(learner, ChannelReply(message.channel))
 
     async def _resume(self, entry: Unanswered) -> bool:

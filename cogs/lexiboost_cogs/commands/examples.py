@@ -94,7 +94,9 @@ class ExamplesCog(TutorCog, name="Lexiboost examples"):
                 if ready := "\n".join(map(meaning_lines, meanings)):
                     request.reply.draft(ready)
                 listener = partial(request.reply.listen, above=ready)
-                meanings.append(await self.tutor.examples.explain(request.learner, word, shown.text, listener))
+                meanings.append(
+                    await self.tutor.examples.explain(request.learner, word, shown.multiline_text, listener)
+                )
         finally:
             if meanings:
                 await request.reply.show(

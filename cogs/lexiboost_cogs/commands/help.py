@@ -21,13 +21,14 @@ SECTIONS = {
         "language": "Learn another language.",
         "vocab": "See and change your words.",
         "remind": "Get a message from me each day.",
-        "reset": "Start our talk again.",
+        "reset": "Make me forget our talk, and what you told me about you.",
     },
     "On any message: hold it or right-click it, then Apps": {
         "Can I read this?": "See the new words in it.",
         "Transcribe": "Read a voice message.",
     },
     "About you": {
+        "memory": "See what I remember about you, or turn that off.",
         "mydata": "See all that I keep about you.",
         "forget": "Make me forget you.",
     },
@@ -46,4 +47,5 @@ class HelpCog(TutorCog, name="Lexiboost help"):
             if found:
                 lines += [f"### {heading}", *found]
         lines.append(note("New words look like __this__. Words that you are learning look like *this*."))
+        lines.append(note("Did I say something bad or wrong? Press Report under it."))
         await request.reply.show(Screen("\n".join(lines)))

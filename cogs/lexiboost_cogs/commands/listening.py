@@ -1,9 +1,10 @@
 """The Listen button."""
 
+from lexiboost.tutor.chat.lists import as_spoken
 from lexiboost_cogs.replies.cog import Route, TutorCog
 from lexiboost_cogs.replies.dispatcher import Request
 from lexiboost_cogs.views.controls import Action, button
-from lexiboost_cogs.views.markup import QUOTE, escape
+from lexiboost_cogs.views.markup import quoted
 from lexiboost_cogs.views.screen import Screen
 
 
@@ -17,10 +18,8 @@ class ListeningCog(TutorCog, name="Lexiboost listening"):
         await self._speak(request, slow=speed == "slow")
 
     async def _speak(self, request: Request, *, slow: bool) -> None:
-        learner, text = request.learner, request.shown.text
-        audio = await self.tutor.listening.speak(learner, text, slow, request.reply.listen)
+        learner, text = request.learner, request.shown.multiline_text
+        audio = await self.tutor.listening.speak(learner, as_spoken(text), slow, request.reply.listen)
         other = ("Normal speed", "normal") if slow else ("Slower", "slow")
         files = {"slow.mp3" if slow else "listen.mp3": audio.mp3}
-        await request.reply.show(
-            Screen(QUOTE + escape(text), [[button(other[0], Action.SPEED, learner, other[1])]], files)
-        )
+        await request.reply.show(Screen(quoted(text), [[button(other[0], Action.SPEED, learner, other[1])]], files))

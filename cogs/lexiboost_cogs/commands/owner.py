@@ -1,4 +1,4 @@
-"""For the bot's owner: its health, blocked users and reported sentences."""
+"""For the bot's owner: its health, blocked users and what learners have reported."""
 
 import discord
 from discord import ButtonStyle, app_commands
@@ -10,7 +10,7 @@ from lexiboost_cogs.replies.cog import Route, TutorCog, served
 from lexiboost_cogs.replies.dispatcher import Request
 from lexiboost_cogs.replies.interaction_reply import InteractionReply
 from lexiboost_cogs.views.controls import Action, button
-from lexiboost_cogs.views.markup import QUOTE, escape, note
+from lexiboost_cogs.views.markup import note, quoted
 from lexiboost_cogs.views.screen import Screen
 
 REPORTS_COUNTED = 100
@@ -47,7 +47,7 @@ class OwnerCog(TutorCog, name="Lexiboost owner"):
         await self.tutor.moderation.set_blocked(user.id, False)
         await request.reply.show(Screen(f"{user.mention} is not blocked any more."))
 
-    @owner.command(description="Look at the sentences that learners have reported")
+    @owner.command(description="Look at the replies and sentences that learners have reported")
     @served(for_anyone=True)
     async def reports(self, request: Request) -> None:
         await self._check_owner(request.interaction.user)
@@ -59,9 +59,23 @@ class OwnerCog(TutorCog, name="Lexiboost owner"):
         await self.tutor.moderation.settle(language, request.shown.text, ban=verdict == "ban")
         await self._show_next_report(request)
 
+    @Route(Action.CLOSE_REPORT, in_place=True, for_anyone=True)
+    async def _close_report(self, request: Request, report_id: str) -> None:
+        await self._check_owner(request.interaction.user)
+        await self.tutor.moderation.close_report(report_id)
+        await self._show_next_report(request)
+
     async def _show_next_report(self, request: Request) -> None:
+        """Replies come before sentences, because they expire."""
+        if replies := await self.tutor.moderation.reported_replies():
+            heading = note(
+                f"Reported reply 1 of {len(replies)}. It was written for one learner. Done erases this copy."
+            )
+            done = button("Done", Action.CLOSE_REPORT, request.learner, replies[0].id)
+            await request.reply.show(Screen(f"{heading}\n{quoted(replies[0].text)}", [[done]]))
+            return
         if not (reports := await self.tutor.moderation.reports(REPORTS_COUNTED)):
-            await request.reply.show(Screen("No reported sentence is waiting."))
+            await request.reply.show(Screen("No report is waiting."))
             return
         language, sentence = reports[0]
         verdicts = [
@@ -70,7 +84,7 @@ class OwnerCog(TutorCog, name="Lexiboost owner"):
         ]
         waiting = f"{len(reports)}{'+' if len(reports) == REPORTS_COUNTED else ''}"
         heading = note(f"Reported sentence 1 of {waiting}. One that you remove is never served from the bank again.")
-        await request.reply.show(Screen(f"{heading}\n{QUOTE}{escape(sentence)}", [verdicts]))
+        await request.reply.show(Screen(f"{heading}\n{quoted(sentence)}", [verdicts]))
 
     async def _check_owner(self, user: discord.abc.User) -> None:
         if not await self.dispatcher.bot.is_owner(user):

@@ -28,7 +28,10 @@ class PrivacyCog(TutorCog, name="Lexiboost privacy"):
             button("Yes, forget me", Action.FORGET, request.learner, style=ButtonStyle.danger),
             button("No", Action.CANCEL, request.learner),
         ]
-        question = "I will forget your level, your words and our talk, in all languages. You cannot get them back."
+        question = (
+            "I will forget your level, your words, our talk and what you told me about you, in all languages. "
+            "You cannot get them back."
+        )
         await request.reply.show(Screen(f"{question}\nAre you sure?", [answers]))
 
     @Route(Action.FORGET, in_place=True, for_anyone=True)

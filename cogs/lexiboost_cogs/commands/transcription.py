@@ -15,7 +15,7 @@ from lexiboost_cogs.replies.cog import Choices, Route, TutorCog, choices, served
 from lexiboost_cogs.replies.contents import AUDIO, recordings, show_transcript
 from lexiboost_cogs.replies.dispatcher import Dispatcher, Request
 from lexiboost_cogs.views.controls import Action, CustomId, text_form
-from lexiboost_cogs.views.conversation import ASIDE, TRANSCRIPT_PAGE, TURN, edited_transcript_screen, reply_screen
+from lexiboost_cogs.views.conversation import ASIDE, TRANSCRIPT_PAGE, TURN, edited_transcript_screen
 from lexiboost_cogs.views.markup import escape
 from lexiboost_cogs.views.readback import Shown
 from lexiboost_cogs.views.screen import Screen
@@ -107,4 +107,4 @@ class TranscriptionCog(TutorCog, name="Lexiboost voice"):
                 if answer := await self.tutor.chat.amend(
                     learner, str(recording.message_id), request.shown.text, text, anew.listen
                 ):
-                    await anew.show(reply_screen(learner, answer, audible=self.has_voice(learner)))
+                    await anew.show(self.turn_screen(learner, answer))

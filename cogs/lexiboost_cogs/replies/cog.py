@@ -11,8 +11,11 @@ from discord.ext import commands
 from redis.exceptions import RedisError
 
 from lexiboost.tutor.learners import Learner
+from lexiboost.tutor.marked import MarkedText
 from lexiboost_cogs.replies.dispatcher import Dispatcher, Request
-from lexiboost_cogs.views.controls import MAX_OPTIONS, Action
+from lexiboost_cogs.views.controls import MAX_OPTION_LENGTH, MAX_OPTIONS, Action
+from lexiboost_cogs.views.conversation import reply_screen
+from lexiboost_cogs.views.screen import Screen
 
 Choices = list[app_commands.Choice[str]]
 
@@ -27,6 +30,13 @@ class TutorCog(commands.Cog):
     def has_voice(self, learner: Learner) -> bool:
         return self.tutor.listening.has_voice(learner.language)
 
+    def turn_screen(
+        self, learner: Learner, reply: MarkedText, small_print: str = "", *, to_typed: int | None = None
+    ) -> Screen:
+        """One of the tutor's replies, with the buttons and commands that this bot has."""
+        audible, memory = self.has_voice(learner), self.dispatcher.commands.typed_as("memory")
+        return reply_screen(learner, reply, small_print, audible=audible, to_typed=to_typed, memory_command=memory)
+
     async def suggest(
         self, interaction: discord.Interaction, find: Callable[[Learner], Awaitable[Iterable[str]]]
     ) -> Choices:
@@ -37,7 +47,8 @@ class TutorCog(commands.Cog):
 
 
 def choices(values: Iterable[str]) -> Choices:
-    return [app_commands.Choice(name=value, value=value) for value in values if 0 < len(value) <= 100][:MAX_OPTIONS]
+    fitting = [value for value in values if 0 < len(value) <= MAX_OPTION_LENGTH]
+    return [app_commands.Choice(name=value, value=value) for value in fitting[:MAX_OPTIONS]]
 
 
 Cog = TypeVar("Cog", bound=TutorCog)

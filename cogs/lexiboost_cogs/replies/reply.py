@@ -12,7 +12,7 @@ from lexiboost.errors import TutorError
 from lexiboost.hosting.tasks import log_failure
 from lexiboost.tutor.error_messages import explain_error
 from lexiboost.tutor.values import InLine, Progress
-from lexiboost_cogs.views.markup import MESSAGE_LIMIT, STATUS, bar, escape, paginate
+from lexiboost_cogs.views.markup import MESSAGE_LIMIT, STATUS, bar, escape, escape_lines, paginate
 from lexiboost_cogs.views.screen import Screen
 
 EDIT_PAUSE_SECONDS = 1.5
@@ -74,7 +74,7 @@ class Reply(ABC):
                 self.draft(above, f"Many people need me now. You are number {event.place} in line.")
         elif event.text or event.share:
             status = f"{bar(event.share)} {event.share:.0%}" if is_long else ONE_MOMENT
-            self.draft(f"{above}\n{escape(event.text).strip()}", status)
+            self.draft(f"{above}\n{escape_lines(event.text)}", status)
 
     def hold_if_slow(self) -> None:
         """Show that an answer is coming, unless it comes at once."""

@@ -12,9 +12,10 @@ from discord import ButtonStyle, ui
 from lexiboost.tutor.learners import Learner
 
 PREFIX = "lexiboost"
-# These three are Discord's limits.
+# These four are Discord's limits.
 ROW_WIDTH = 5
 MAX_OPTIONS = 25
+MAX_OPTION_LENGTH = 100
 MAX_FORM_LENGTH = 4000
 LINE_LENGTH = 100
 """A form for a longer text gets a box of several lines."""
@@ -29,6 +30,9 @@ class Action(StrEnum):
     CANCEL = auto()
     CHAT = auto()
     CHECK = auto()
+    CLOSE_REPORT = auto()
+    DELETE_FACT = auto()
+    DELETE_FACTS = auto()
     EDIT = auto()
     EDITED = auto()
     EXAMPLE = auto()
@@ -42,13 +46,17 @@ class Action(StrEnum):
     LIST = auto()
     LISTEN = auto()
     MEANING = auto()
+    MEMORY = auto()
     NEXT_CARD = auto()
     NO_REMINDER = auto()
     PAGE = auto()
     PASTE = auto()
     PASTED = auto()
     REPORT = auto()
+    REPORT_REPLY = auto()
     REVIEW = auto()
+    SEND_REPORT = auto()
+    SET_MEMORY = auto()
     SETTLE = auto()
     SHARE = auto()
     SIMPLER = auto()

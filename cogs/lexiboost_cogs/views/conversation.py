@@ -11,11 +11,12 @@ from lexiboost_cogs.views.markup import (
     QUOTE,
     UNDERLINE,
     escape,
-    marked,
+    marked_lines,
     note,
     paginate,
     styled,
 )
+from lexiboost_cogs.views.memory import SEE_FACTS, first_fact_notice
 from lexiboost_cogs.views.readback import Shown
 from lexiboost_cogs.views.screen import Screen
 
@@ -30,22 +31,33 @@ ASIDE = "aside"
 
 
 def reply_screen(
-    learner: Learner, reply: MarkedText, small_print: str = "", *, audible: bool, to_typed: int | None = None
+    learner: Learner,
+    reply: MarkedText,
+    small_print: str = "",
+    *,
+    audible: bool,
+    to_typed: int | None = None,
+    memory_command: str | None = None,
 ) -> Screen:
     """`to_typed` is the id of the written message that is being answered."""
+    listen = [button("Listen", Action.LISTEN, learner)] if audible else []
+    report = button("Report", Action.REPORT_REPLY, learner)
     if isinstance(reply, TutorTurn) and reply.is_fixed:
-        return Screen(marked(reply), [[button("Listen", Action.LISTEN, learner)] if audible else []])
+        return Screen(marked_lines(reply), [[*listen, report]])
     words = marked_words([reply])
-    helps = [button("Simpler", Action.SIMPLER, learner)]
+    helps = [button("Simpler", Action.SIMPLER, learner), *listen]
     if words:
         helps.insert(0, button("Meaning", Action.MEANING, learner))
-    if audible:
-        helps.append(button("Listen", Action.LISTEN, learner))
     if to_typed:
         helps.append(button("Check", Action.CHECK, learner, to_typed))
+    helps.append(report)
     links = word_controls(learner, words)
     rows = [[*links, *helps]] if len(words) + len(helps) <= ROW_WIDTH else [links, helps]
-    return Screen(marked(reply) + (f"\n{note(small_print)}" if small_print else ""), rows)
+    notes = [small_print] if small_print else []
+    if isinstance(reply, TutorTurn) and reply.kept_first_fact:
+        notes.append(first_fact_notice(memory_command))
+        rows.append([button(SEE_FACTS, Action.MEMORY, learner)])
+    return Screen("\n".join([marked_lines(reply), *map(note, notes)]), rows)
 
 
 def transcript_screens(learner: Learner, transcript: Transcript, role: str) -> list[Screen]:

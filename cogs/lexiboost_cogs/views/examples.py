@@ -41,9 +41,9 @@ def example_screen(
 
 def meaning_screen(learner: Learner, meanings: Sequence[Explanation], *, audible: bool) -> Screen:
     words = word_controls(learner, marked_words(meaning.sentence for meaning in meanings))
-    return Screen(
-        "\n".join(map(meaning_lines, meanings)), [words, [button("Listen", Action.LISTEN, learner)] if audible else []]
-    )
+    listen = [button("Listen", Action.LISTEN, learner)] if audible else []
+    report = button("Report", Action.REPORT_REPLY, learner)
+    return Screen("\n".join(map(meaning_lines, meanings)), [words, [*listen, report]])
 
 
 def meaning_lines(meaning: Explanation) -> str:

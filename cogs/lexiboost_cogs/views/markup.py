@@ -34,6 +34,15 @@ def escape(text: str) -> str:
     return _LIST_NUMBER.sub(r"\1\\\2", _ACTIVE.sub(r"\\\g<0>", line))
 
 
+def escape_lines(text: str) -> str:
+    """As `escape`, for a text whose lines matter. A list keeps its own numbers, which Discord would count anew."""
+    return "\n".join(filter(None, (escape(line).strip() for line in text.split("\n"))))
+
+
+def quoted(text: str) -> str:
+    return "\n".join(QUOTE + line for line in escape_lines(text).split("\n"))
+
+
 def bold(text: str) -> str:
     return f"{BOLD}{escape(text).strip()}{BOLD}"
 
@@ -61,6 +70,10 @@ def styled(text: str, spans: Iterable[tuple[int, int, Style]]) -> str:
 
 def marked(text: MarkedText) -> str:
     return styled(text.text, ((mark.start, mark.end, MARK_STYLES[mark.kind]) for mark in text.marks))
+
+
+def marked_lines(text: MarkedText) -> str:
+    return "\n".join(map(marked, text.lines()))
 
 
 def paginate(markup: str, limit: int = MESSAGE_LIMIT) -> list[str]:

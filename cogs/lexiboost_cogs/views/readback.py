@@ -59,6 +59,11 @@ class Shown:
         return " ".join(self.lines)
 
     @property
+    def multiline_text(self) -> str:
+        """The same with its line breaks, which set the items of a list apart."""
+        return "\n".join(self.lines)
+
+    @property
     def items(self) -> list[str]:
         """The words of a list."""
         return self.text.split(BETWEEN)

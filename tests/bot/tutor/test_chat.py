@@ -3,6 +3,8 @@ from dataclasses import replace
 
 import pytest
 
+from lexiboost.tutor.chat.conversation import EASED_REPLIES
+from lexiboost.tutor.chat.lists import as_spoken
 from lexiboost_jobs.queue import NoWorker
 from lexiboost_storage.conversations import Conversation, StoredTurn
 
@@ -41,9 +43,40 @@ async def test_a_question_about_a_word_is_answered_with_its_explanation(text_wor
     assert "room" in (await tutor.chat.reply(learner, "what mean kitchen?")).text
 
 
-async def test_simpler_lowers_the_stretch(text_worker, tutor, learner):
+async def test_simpler_eases_a_few_replies_of_this_conversation_only(text_worker, tutor, learner, reply_jobs):
+    await tutor.chat.start(learner)
     assert (await tutor.chat.simplify(learner, "I adore magnificent gardens.")).text
-    assert (await tutor.learners.get(learner.id)).stretch == learner.stretch - 1
+    for _ in range(EASED_REPLIES + 1):
+        await tutor.chat.reply(learner, "Yes.")
+    await tutor.chat.simplify(learner, "I adore magnificent gardens.")
+    await tutor.chat.start(learner)
+    assert [job.stretch for job in reply_jobs.asked] == [1, *[0] * EASED_REPLIES, 1, 1]
+    assert await tutor.learners.get(learner.id) == learner
+
+
+async def test_simpler_brings_no_conversation_back(text_worker, tutor, learner):
+    await tutor.chat.simplify(learner, "I adore magnificent gardens.")
+    assert await tutor.learners.data(learner) == {}
+
+
+async def test_a_job_holds_the_last_hundred_turns(text_worker, tutor, learner, reply_jobs):
+    turns = tuple(StoredTurn("tutor" if number % 2 else "learner", f"{number}.") for number in range(120))
+    await tutor.store.conversations.save(learner.id, Conversation(turns=turns))
+    await tutor.chat.reply(learner, "Yes.")
+    assert [turn.text for turn in reply_jobs.asked[0].turns[-101:-1]] == [turn.text for turn in turns[-100:]]
+
+
+@pytest.mark.parametrize(
+    ("written", "spoken"),
+    [
+        ("Yes", "Yes."),
+        ('She said: "Go home!"', 'She said: "Go home!"'),
+        ("You need:\n- eggs\n- milk (cold)", "You need: eggs. milk (cold)."),
+        ("1. Wash it.\n\n2. Add 1.5 cups\nThat is all.", "1: Wash it. 2: Add 1.5 cups. That is all."),
+    ],
+)
+def test_the_items_of_a_list_are_spoken_apart(written, spoken):
+    assert as_spoken(written) == spoken
 
 
 async def test_a_failure_loses_nothing(tutor_without_workers):

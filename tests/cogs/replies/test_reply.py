@@ -55,6 +55,14 @@ async def test_drafts_keep_their_distance_and_the_answer_does_not_wait(slate, mo
     assert first_lines(slate.landed) == ["One.", "Done."]
 
 
+async def test_the_first_sentence_waits_for_no_pause_and_a_list_keeps_its_lines(slate, monkeypatch):
+    monkeypatch.setattr(reply_module, "EDIT_PAUSE_SECONDS", 3600)
+    slate.listen(Progress(text="You need:\n1. eggs\n- milk"))
+    [draft] = await eventually(lambda: slate.landed)
+    assert draft.startswith("You need:\n1\\. eggs\n\\- milk\n")
+    await slate.stop_drafting()
+
+
 async def test_a_slow_draft_cannot_overwrite_the_answer(slate):
     slate.open.clear()
     slate.listen(Progress(text="One."))

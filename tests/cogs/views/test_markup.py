@@ -4,9 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lexiboost.tutor.marked import MarkedText
 from lexiboost_cogs.views import markup
 from lexiboost_cogs.views.controls import CustomId
 from lexiboost_cogs.views.readback import Shown
+from lexiboost_lexicon import Vocabulary
 
 PIECES = [*"ab é\n\\*_~|`<>[]()@#-+:/.1\u200b", "-# ", "### ", "@everyone", "<@12>", "https://a.b"]
 texts = st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
@@ -31,6 +33,26 @@ def test_a_message_gives_back_its_text_and_its_marked_words(parts, end):
     shared = Shown("\n".join(shown.impersonal_lines))
     assert shared.text == shown.text
     assert not shared.new_words + shared.learning_words
+
+
+@given(
+    st.lists(st.sampled_from([*PIECES, "\n- ", "\n2. ", '"', "\r", " ladder ", " give up "]), max_size=30).map("".join)
+)
+def test_a_reply_keeps_its_lines_and_its_marks_and_starts_no_markdown(text):
+    text = text.replace("\u200b", "")
+    reply = MarkedText.of(text, Vocabulary("en", 500, learning=frozenset({"give up"})))
+    lines = [" ".join(line.split()) for line in text.split("\n") if line.strip()]
+    for content in (markup.marked_lines(reply), markup.escape_lines(text)):
+        assert Shown(content).lines == lines
+        assert not re.search(r"^(?:[-+>#]|\d+\. )", content, re.MULTILINE)
+    assert Shown(markup.quoted(text)).multiline_text == "\n".join(lines)
+    assert Shown(markup.marked_lines(reply)).new_words == list(dict.fromkeys(map(str.lower, reply.unknown)))
+
+
+@pytest.mark.parametrize("language", ["en", "es", "de"])
+def test_the_numbers_of_a_list_are_no_words(language):
+    text = "\n".join(f"{number}. …" for number in range(1, 12))
+    assert not MarkedText.of(text, Vocabulary(language, 0, learning=frozenset({"one", "uno", "eins"}))).marks
 
 
 @given(st.sampled_from(["Meaning you asked for", "Значение", "意味"]), texts)

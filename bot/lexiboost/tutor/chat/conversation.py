@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from lexiboost.errors import TutorError
 from lexiboost.tutor import safety
+from lexiboost.tutor.chat.memory import Memory, told_first_fact
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.marked import MarkedText
 from lexiboost.tutor.practice.days import Days
@@ -13,7 +14,7 @@ from lexiboost.tutor.vocabulary.evidence import asked_about
 from lexiboost.tutor.vocabulary.usage import TYPED, Source, UsageTracker
 from lexiboost.tutor.vocabulary.words import Words
 from lexiboost_jobs.queue import JobQueue, Listener
-from lexiboost_jobs.text import ReplyJob, SimplifyJob, Turn
+from lexiboost_jobs.text import Fact, ReplyJob, SimplifyJob, Turn
 from lexiboost_lexicon import Lexicon, mark
 from lexiboost_storage import Store
 from lexiboost_storage.conversations import Conversation, StoredTurn
@@ -24,6 +25,8 @@ MAX_TURN_LENGTH = 30_000
 """Above the transcript of the longest recording."""
 PRACTISED_WORDS = 3
 """Due words that a reply may draw in. It uses one at most, and so needs a choice."""
+EASED_REPLIES = 3
+"""After Simpler. They get the learner past a hard part of the talk, and then new words come back."""
 NOT_KEPT = ""
 """Stands for a message that did not pass the screen. It may hold an address, or a disclosure."""
 
@@ -32,11 +35,20 @@ NOT_KEPT = ""
 class TutorTurn(MarkedText):
     is_fixed: bool = False
     """Whether these are the safety policy's words, which nothing may reword."""
+    kept_first_fact: bool = False
+    """Whether the tutor has just begun to keep facts about the learner, who must be told so."""
 
 
 class Chat:
     def __init__(
-        self, store: Store, queue: JobQueue, sessions: Sessions, words: Words, days: Days, schedule: Schedule
+        self,
+        store: Store,
+        queue: JobQueue,
+        sessions: Sessions,
+        words: Words,
+        days: Days,
+        schedule: Schedule,
+        memory: Memory,
     ) -> None:
         self._store = store
         self._queue = queue
@@ -44,6 +56,7 @@ class Chat:
         self._usage = UsageTracker(store, words)
         self._days = days
         self._schedule = schedule
+        self._memory = memory
 
     async def start(self, learner: Learner, topic: str = "", listener: Listener | None = None) -> TutorTurn:
         """Open a new conversation. The old one stays if this fails."""
@@ -69,9 +82,11 @@ class Chat:
         async with self._sessions.request(learner.id):
             conversation = await self._store.conversations.get(learner.id, learner.chat_slot)
             if message_id and conversation.answered == message_id and conversation.turns:
-                return await self._last_reply(learner, conversation)
+                is_first = told_first_fact(await self._store.facts.get(learner.id), message_id)
+                return await self._last_reply(learner, conversation, kept_first_fact=is_first)
             turns = (*conversation.turns, StoredTurn("learner", text.strip()))
-            reply = await self._take_turn(learner, replace(conversation, turns=turns, answered=message_id), listener)
+            continued = replace(conversation, turns=turns, answered=message_id)
+            reply = await self._take_turn(learner, continued, listener, finds_facts=source.own)
             if not reply.is_fixed:
                 await self._usage.wrote(learner, text, conversation.turns, message_id, source)
             return reply
@@ -79,29 +94,44 @@ class Chat:
     async def amend(
         self, learner: Learner, message_id: str, heard: str, meant: str, listener: Listener | None = None
     ) -> TutorTurn | None:
-        """Put right what was misheard in a message, and answer it anew. None if the talk has moved on."""
-        async with self._sessions.request(learner.id):
+        """Put right what was misheard in a message, and answer it anew. None if the talk has moved on.
+
+        Either way, no fact that was taken from the misheard words stays.
+        """
+        if not heard or heard == meant.strip():
+            return None
+        async with self._sessions.turn(learner.id):
+            was_searched = await self._memory.retract(learner, message_id)
+            self._sessions.count(learner.id)  # Only now, so that the facts go even if the learner is too fast.
             conversation = await self._store.conversations.get(learner.id, learner.chat_slot)
             turns = conversation.turns[:-1]
             last = " ".join(turns[-1].text.split()) or heard if turns else ""
-            if conversation.answered != message_id or not heard or heard == meant.strip() or heard not in last:
+            if conversation.answered != message_id or heard not in last:
                 return None
             amended = StoredTurn("learner", last.replace(heard, meant.strip(), 1))
-            return await self._take_turn(learner, replace(conversation, turns=(*turns[:-1], amended)), listener)
+            conversation = replace(conversation, turns=(*turns[:-1], amended))
+            return await self._take_turn(learner, conversation, listener, finds_facts=was_searched)
 
     async def simplify(self, learner: Learner, text: str, listener: Listener | None = None) -> MarkedText:
-        """Say one of the tutor's replies again more simply, and lower the learner's stretch."""
+        """Say one of the tutor's replies again more simply, and halve the stretch for the next few."""
         async with self._sessions.request(learner.id):
             vocabulary = await self._schedule.vocabulary_in_play(learner)
             simpler = await self._queue.ask(SimplifyJob(text, vocabulary), listener)
-            await self._store.profiles.set_stretch(learner.id, max(learner.stretch - 1, 0))
+            conversation = await self._store.conversations.get(learner.id, learner.chat_slot)
+            eased = replace(conversation, eased_replies=EASED_REPLIES)
+            await self._store.conversations.save(learner.id, eased, learner.chat_slot, only_if_stored=True)
         return MarkedText.of(simpler.text, vocabulary)
 
     async def reset(self, learner: Learner) -> None:
+        """Erase the conversation, and the facts that were kept from any."""
         async with self._sessions.turn(learner.id):
             await self._store.conversations.clear(learner.id, learner.chat_slot)
+            await self._memory.delete_all(learner)
 
-    async def _take_turn(self, learner: Learner, conversation: Conversation, listener: Listener | None) -> TutorTurn:
+    async def _take_turn(
+        self, learner: Learner, conversation: Conversation, listener: Listener | None, *, finds_facts: bool = False
+    ) -> TutorTurn:
+        recalled = await self._memory.recall(learner, may_add=finds_facts)
         vocabulary = await self._schedule.vocabulary_in_play(learner)
         job = ReplyJob(
             conversation=conversation.id,
@@ -110,9 +140,11 @@ class Chat:
             earlier_turns=conversation.earlier_turns,
             topic=conversation.topic,
             notes=conversation.notes,
-            stretch=learner.stretch,
+            stretch=learner.stretch // 2 if conversation.eased_replies else learner.stretch,
             practise=await self._schedule.for_conversation(learner, PRACTISED_WORDS),
             asked=_word_asked_about(conversation, vocabulary.lexicon),
+            facts=tuple(Fact(fact.kind, fact.text) for fact in recalled.facts) if recalled else (),
+            finds_facts=finds_facts and recalled is not None,
         )
         reply = await self._queue.ask(job, listener)
         is_stored = any(turn.speaker == "tutor" for turn in conversation.turns)
@@ -120,17 +152,28 @@ class Chat:
         if reply.concern:
             fixed = safety.reply_to(reply.concern, learner.language, reply.text)
             turns = (*conversation.turns[:-1], StoredTurn("learner", NOT_KEPT), StoredTurn("tutor", fixed))
-        conversation = replace(conversation, turns=turns, notes=reply.notes, free_words=tuple(reply.free_words))
+        conversation = replace(
+            conversation,
+            turns=turns,
+            notes=reply.notes,
+            free_words=tuple(reply.free_words),
+            eased_replies=max(conversation.eased_replies - 1, 0),
+        )
         await self._store.conversations.save(learner.id, conversation, learner.chat_slot, only_if_stored=is_stored)
         if conversation.turns[:-1]:
             await self._days.practised(learner)
-        return await self._last_reply(learner, conversation)
+        is_first = False
+        if recalled and finds_facts:
+            found = () if reply.concern else reply.facts
+            kept = await self._memory.keep(learner, recalled, found, conversation.answered)
+            is_first = bool(found) and told_first_fact(kept, conversation.answered)
+        return await self._last_reply(learner, conversation, kept_first_fact=is_first)
 
-    async def _last_reply(self, learner: Learner, conversation: Conversation) -> TutorTurn:
+    async def _last_reply(self, learner: Learner, conversation: Conversation, *, kept_first_fact: bool) -> TutorTurn:
         vocabulary = (await self._schedule.vocabulary_in_play(learner)).with_words(conversation.free_words)
         *earlier, reply = conversation.turns
         is_fixed = bool(earlier) and earlier[-1].text == NOT_KEPT
-        return TutorTurn(reply.text, () if is_fixed else tuple(mark(reply.text, vocabulary)), is_fixed)
+        return TutorTurn(reply.text, () if is_fixed else tuple(mark(reply.text, vocabulary)), is_fixed, kept_first_fact)
 
 
 def _word_asked_about(conversation: Conversation, lexicon: Lexicon) -> str:
