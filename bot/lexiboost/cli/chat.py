@@ -2,12 +2,29 @@
 
 import secrets
 import sys
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
-from typing import Annotated
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lexiboost.cli.terminal import AsJson, Level, Terminal, Top, WordsFile, asides, in_terminal, read_line, styled
+from lexiboost.cli.drafts import DraftPrinter
+from lexiboost.cli.terminal import (
+    AsJson,
+    Level,
+    Terminal,
+    Top,
+    WordsFile,
+    asides,
+    in_terminal,
+    read_line,
+    screen,
+    styled,
+)
+
+if TYPE_CHECKING:
+    from lexiboost.tutor.marked import MarkedText
 
 
 def chat(
@@ -31,14 +48,31 @@ def chat(
             asides.print("Say something. Ctrl-D ends the conversation.", style="dim")
         try:
             if topic:
-                reply = await terminal.tutor.chat.start(learner, topic)
-                terminal.show(styled(reply), reply=reply.text, unknown=reply.unknown)
+                await _show_reply(terminal, partial(terminal.tutor.chat.start, learner, topic))
             while (line := await read_line()) is not None:
                 if line:
                     with terminal.attempt():
-                        reply = await terminal.tutor.chat.reply(learner, line)
-                        terminal.show(styled(reply), reply=reply.text, unknown=reply.unknown)
+                        await _show_reply(terminal, partial(terminal.tutor.chat.reply, learner, line))
         finally:
             await uninterrupted(terminal.tutor.chat.reset(learner))
 
     in_terminal(command, need=["text"], as_json=as_json)
+
+
+async def _show_reply(terminal: Terminal, ask: Callable[..., Awaitable["MarkedText"]]) -> None:
+    from lexiboost.tutor.values import InLine, Progress
+
+    waits: list[float] = []
+    with DraftPrinter(screen) as printer:
+
+        def listen(event: Progress | InLine) -> None:
+            if isinstance(event, Progress) and event.text:
+                waits.append(terminal.waited())
+                if not terminal.as_json:
+                    printer.draft(event.text)
+
+        reply = await ask(listener=listen)
+        if terminal.as_json:
+            terminal.show("", reply=reply.text, unknown=reply.unknown, first_seconds=min([*waits, terminal.waited()]))
+        else:
+            printer.finish(styled(reply))

@@ -28,8 +28,12 @@ if TYPE_CHECKING:
     from lexiboost_jobs.base import Kind
 
 AsJson = Annotated[bool, typer.Option("--json", help="One line of JSON for each result.")]
-Level = Annotated[str | None, typer.Option(metavar="A1..C2", help="For this run, know the words of this level.")]
-Top = Annotated[int | None, typer.Option(min=0, metavar="N", help="For this run, know the N most frequent words.")]
+Level = Annotated[
+    str | None, typer.Option(metavar="Starter|A1..C2", help="For this run, know the words of this level.")
+]
+Top = Annotated[
+    int | None, typer.Option(min=0, metavar="N", help="For this run, know the first N words that learners meet.")
+]
 WordsFile = Annotated[
     Path | None, typer.Option("--words", exists=True, dir_okay=False, help="For this run, know the words in this file.")
 ]
@@ -63,11 +67,14 @@ class Terminal:
             reason = f"{error.strerror}." if isinstance(error, OSError) and error.strerror else explain_error(error)
             asides.print(f"{subject}: {reason}" if subject else reason)
 
+    def waited(self) -> float:
+        """The seconds since the present attempt began."""
+        return round(time.perf_counter() - self._asked, 4)
+
     def show(self, pretty: Text | str, **fields: Any) -> None:
         """The result of the present attempt."""
         if self.as_json:
-            seconds = round(time.perf_counter() - self._asked, 4)
-            print(json_line(fields | {"seconds": seconds}), flush=True)
+            print(json_line(fields | {"seconds": self.waited()}), flush=True)
         else:
             screen.print(pretty)
 

@@ -34,8 +34,11 @@ def test_a_model_that_cannot_load_is_named(monkeypatch, tmp_path):
 def test_chat_answers_each_line_and_keeps_nothing(text_worker, shared_workers):
     replies = json_lines(lexiboost("chat", "--level", "a1", "--json", typed="Hello!\r\n\nI like café food"))
     assert [bool(line["reply"]) for line in replies] == [True, True]
+    assert all(0 < line["first_seconds"] <= line["seconds"] for line in replies)
     lexiboost("backup", "backup.gz")
-    assert b"conversation" not in gzip.decompress(Path("backup.gz").read_bytes())
+    stored = gzip.decompress(Path("backup.gz").read_bytes())
+    assert b"conversation" not in stored
+    assert b"facts" not in stored
 
 
 def test_transcribe_gets_past_bad_files(speech_worker, shared_workers):
