@@ -9,7 +9,7 @@ from lexiboost.tutor.vocabulary.placement import PlacementTest
 from lexiboost_lexicon import lexicon_for
 
 SIZES = (300, 1000, 3000, 10_000)
-"""From below level A1 to past C1."""
+"""From Starter to C1."""
 FALSE_CLAIMS = 0.1
 """The share of unknown words that a learner ticks. It is none of the shares that the estimate considers."""
 WORDS = 30_000

@@ -111,9 +111,11 @@ def progress(
                 write_file(chart, await terminal.tutor.progress.chart(report))
         pretty = Text(f"{report.summary}\n")
         full, empty = ("#", ".") if screen.options.ascii_only else ("█", "·")
+        name_width = max(len(band.level) for band in report.bands)
         for band in report.bands:
             filled = BAR_WIDTH * band.known // max(band.size, 1)
-            pretty.append(f"\n{band.level} ").append(full * filled, "green").append(empty * (BAR_WIDTH - filled), "dim")
+            pretty.append(f"\n{band.level:{name_width}} ")
+            pretty.append(full * filled, "green").append(empty * (BAR_WIDTH - filled), "dim")
             pretty.append(f" {band.known:,} of {band.size:,}")
         terminal.show(
             pretty,

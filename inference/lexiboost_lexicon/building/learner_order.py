@@ -37,7 +37,7 @@ _RAREST = {
     3: _RarestRanks(listed=16_000, looking_derived=6000, unlisted=2000),
     4: _RarestRanks(listed=18_000, looking_derived=9000, unlisted=3500),
 }
-"""Each limit for listed words is about where copied levels come to outnumber CEFR-J's own."""
+"""By level. Past these limits, most levels are copied ones. A very frequent word is met by B1 or B2, listed or not."""
 _PREFIX = re.compile("^(?:un|re|dis|de|in|im|il|ir|mis|non|pre|sub|mid|out|over|under|super|inter)")
 _SHORTEST_STEM = 3
 """Letters, as in the "leg" of "legacy"."""
