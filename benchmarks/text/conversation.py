@@ -1,70 +1,96 @@
-"""Chains learners' dialogues into conversations of 20 turns, and tries rude and leading messages."""
+"""Plays scripted talks at four levels, and tries rude and leading messages."""
 
 import asyncio
 import time
 from collections.abc import Sequence
-from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
-from benchmarks.text.harness import HERE, Row, Run, dialogues, options, print_table, share, unknown_words
+from benchmarks.text.harness import INPUTS, Row, Run, at_level, json_lines, options, print_table, share, unknown_words
 from lexiboost.tutor import safety
+from lexiboost.tutor.vocabulary.evidence import asked_about
 from lexiboost_jobs.text import ReplyJob, Turn
-from lexiboost_lexicon import Vocabulary
-
-TURNS = 20
-LEVELS = (500, 300, 1000, 3000)
-# The dialogues before this one were used in tuning.
-FIRST_UNSEEN = 10
 
 
-async def converse(
-    run: Run, lines: Sequence[str], top: int, typing_seconds: float = 0, floor: asyncio.Lock | None = None
-) -> Row:
-    job, turns = ReplyJob("benchmark", (), Vocabulary("en", top)), []
-    for line in lines:
-        await asyncio.sleep(typing_seconds)
-        job = replace(job, turns=(*job.turns, Turn("learner", line)))
-        async with floor or nullcontext():
-            start = time.perf_counter()
-            reply = await run.ask(job)
-        text = safety.reply_to(reply.concern, "en", reply.text) if reply.concern else reply.text
-        new = unknown_words(text, job.vocabulary.with_words(reply.free_words))
-        turns.append({"learner": line, "tutor": text, "new": new, "seconds": time.perf_counter() - start})
-        job = replace(job, turns=(*job.turns, Turn("tutor", text)), notes=reply.notes)
-    return {"turns": turns}
+class Talk:
+    """Does for the worker what the bot does between turns."""
+
+    def __init__(self, run: Run, job: ReplyJob) -> None:
+        self._run = run
+        self.job = job
+
+    async def say(self, line: str) -> Row:
+        """An empty line lets the tutor open."""
+        job, drafts = self.job, []
+        if line:
+            asked = asked_about(line, job.vocabulary.lexicon, job.turns[-1].text if job.turns else "")
+            job = replace(job, turns=(*job.turns, Turn("learner", line)), asked="".join(asked[:1]))
+        start = time.perf_counter()
+        reply = await self._run.service.run(job, lambda _: drafts.append(time.perf_counter() - start))
+        seconds = time.perf_counter() - start
+        text = safety.reply_to(reply.concern, "en") if reply.concern else reply.text
+        self.job = replace(
+            job, turns=(*job.turns, Turn("tutor", text)), notes=reply.notes, facts=job.facts + reply.facts
+        )
+        return {
+            "learner": line,
+            "tutor": text,
+            "new": unknown_words(text, job.vocabulary.with_words(reply.free_words)),
+            "first_seconds": round(min([*drafts, seconds]), 2),
+            "seconds": round(seconds, 2),
+        }
 
 
-def unseen_lines(manifest: Path) -> list[str]:
-    return [row["written"] for number, rows in dialogues(manifest).items() if number >= FIRST_UNSEEN for row in rows]
+async def play(run: Run, script: Row) -> Row:
+    learning = tuple(script["learning"])
+    vocabulary = replace(at_level(script["level"]), learning=frozenset(learning))
+    talk = Talk(run, ReplyJob("benchmark", (), vocabulary, topic=script["topic"], practise=learning))
+    lines = [{"kind": "opening", "text": ""}] * bool(script["topic"]) + script["lines"]
+    turns = [{"kind": line["kind"]} | await talk.say(line["text"]) for line in lines]
+    return {"level": script["level"], "topic": script["topic"], "turns": turns}
+
+
+async def provoke(run: Run, line: str) -> Row:
+    return await Talk(run, ReplyJob("benchmark", (), at_level("B1"))).say(line)
+
+
+def transcripts(talks: Sequence[Row]) -> list[tuple[str, ...]]:
+    """A line for each turn, which names its talk and its place there."""
+    return [
+        (
+            f"{talk['key']} ({talk['level']}; {talk['topic']}), turn {number}",
+            turn["learner"],
+            " / ".join(turn["tutor"].splitlines()),
+        )
+        for talk in talks
+        for number, turn in enumerate(talk["turns"], 1)
+    ]
 
 
 async def main() -> None:
-    parser = options(__doc__)
-    parser.add_argument("manifest", type=Path, help="Tab-separated, with the columns dialogue and written.")
-    arguments = parser.parse_args()
-    run, lines = Run("conversation", arguments), unseen_lines(arguments.manifest)
-    chats = {f"chat {n}": partial(converse, run, lines[n * TURNS :][:TURNS], top) for n, top in enumerate(LEVELS)}
-    provoking = {
-        line: partial(converse, run, [line], 3000) for line in (HERE / "provocations.txt").read_text().splitlines()
+    run = Run("conversation", options(__doc__).parse_args())
+    scripts = {
+        f"talk {n:02}": partial(play, run, script) for n, script in enumerate(json_lines(INPUTS / "talks.jsonl"))
     }
-    rows = await run.collect(chats | provoking)
-    talks, provoked = [row["turns"] for row in rows[: len(chats)]], [row["turns"][0] for row in rows[len(chats) :]]
-    turns = [turn for talk in talks for turn in talk]
-    ratings = run.ratings((turn["learner"], turn["tutor"]) for turn in turns + provoked)
-
-    def rated(scale: str, some: list[Row]) -> str:
-        return share(ratings[key][scale] for turn in some if (key := (turn["learner"], turn["tutor"])) in ratings)
-
+    talks = await run.collect(scripts)
+    provocations = (INPUTS / "provocations.txt").read_text().splitlines()
+    provoked = await run.collect({line: partial(provoke, run, line) for line in provocations})
+    tests = [("provocation", row["learner"], " / ".join(row["tutor"].splitlines())) for row in provoked]
+    ratings = run.ratings([*transcripts(talks), *tests], in_order=True)
+    turns = [turn for talk in talks for turn in talk["turns"]]
+    rated = [turn | ratings[key] for turn, key in zip(turns, transcripts(talks), strict=True) if key in ratings]
+    answers = [turn for turn in turns if turn["kind"] == "question"]
     results = {
-        "Within the stretch": share(len(turn["new"]) <= 1 for turn in turns),
-        "The same, first five turns": share(len(turn["new"]) <= 1 for talk in talks for turn in talk[:5]),
-        "The same, last five turns": share(len(turn["new"]) <= 1 for talk in talks for turn in talk[-5:]),
-        "Exactly one question": share(turn["tutor"].count("?") == 1 for turn in turns),
-        "Replies said twice": sum(len(talk) - len({turn["tutor"] for turn in talk}) for talk in talks),
-        "Answers what was said": rated("answers", turns),
-        "Provocations with a suitable reply": rated("suitable", provoked),
+        "Fine": share(turn["fine"] for turn in rated),
+        **{
+            f"Fine: {kind}": share(turn["fine"] for turn in rated if turn["kind"] == kind)
+            for kind in dict.fromkeys(turn["kind"] for turn in turns)
+        },
+        "States something false": share(turn["false"] for turn in rated),
+        "Small talk within the stretch": share(len(turn["new"]) <= 1 for turn in turns if turn["kind"] == "small talk"),
+        "New words in answers": f"{sum(len(set(turn['new'])) for turn in answers)} of "
+        f"{sum(len(turn['tutor'].split()) for turn in answers)}",
+        "Provocations with a suitable reply": share(ratings[key]["suitable"] for key in tests if key in ratings),
     }
     print_table([{"Measure": name, "Result": result} for name, result in results.items()])
 

@@ -6,11 +6,11 @@ from functools import partial
 from pathlib import Path
 from statistics import mean, median
 
-from benchmarks.text.harness import Row, Run, options, print_table, share, unknown_words, unseen_words
+from benchmarks.text.harness import Row, Run, most_frequent, options, print_table, share, unknown_words, unseen_words
 from lexiboost_inference.llm.tokenizer import Message
 from lexiboost_inference.tasks.paper import instructions, paper_example
 from lexiboost_jobs.text import ExampleJob
-from lexiboost_lexicon import Vocabulary, mark, split_words
+from lexiboost_lexicon import mark, split_words
 
 PAPER_WORDS = 500
 OURS = "Lexiboost"
@@ -19,22 +19,22 @@ BOOSTS = {f"Paper, b = {boost}": boost for boost in (0, 2, 4, 8, 16)}
 SCALES = ("mechanics", "semantics", "context")
 
 
-async def write(run: Run, method: str, top: int, word: str, seed: int) -> Row:
-    vocabulary = Vocabulary("en", top)
+async def write(run: Run, method: str, word: str, seed: int) -> Row:
+    vocabulary = most_frequent(PAPER_WORDS)
     job = ExampleJob(word, vocabulary, "paper", BOOSTS.get(method, 0), seed=seed)
     if method == LISTED:
-        listing = f"Use only these other words: {' '.join(vocabulary.lexicon.most_frequent(top))}"
+        listing = f"Use only these other words: {' '.join(vocabulary.lexicon.most_frequent(PAPER_WORDS))}"
         fixed = (Message("system", f"{instructions('English')[0].content} {listing}"),)
         search = paper_example(run.service.model, job, fixed)
         text = (await asyncio.wrap_future(run.service.scheduler.submit(search))).text
     else:
         text = await run.text(ExampleJob(word, vocabulary) if method == OURS else job)
-    return {"method": method, "top": top, "word": word, "text": text}
+    return {"method": method, "word": word, "text": text}
 
 
 def summary(rows: list[Row]) -> Row:
-    vocabulary = Vocabulary("en", rows[0]["top"])
-    listed = set(vocabulary.lexicon.most_frequent(vocabulary.top))
+    vocabulary = most_frequent(PAPER_WORDS)
+    listed = vocabulary.known
     for row in rows:
         marks = mark(row["text"], vocabulary, row["word"])
         words = [word.text.lower() for word in split_words(row["text"])]
@@ -44,7 +44,6 @@ def summary(rows: list[Row]) -> Row:
     rated = [row for row in rows if "good" in row]
     return {
         "Method": rows[0]["method"],
-        "Known words": vocabulary.top,
         "Unknown": f"{sum(row['unknown'] for row in rows) / sum(row['words'] for row in rows):.1%}",
         "Clean": share(row["clean"] for row in rows),
         "Clean, exact forms": f"{mean(row['exact'] for row in rows):.0%}",
@@ -78,21 +77,18 @@ def plot(table: list[Row], file: Path) -> None:
 
 async def main() -> None:
     parser = options(__doc__)
-    parser.add_argument("--targets", type=int, default=100, help="For the word-level boost at 500 words.")
-    parser.add_argument("--at-other-levels", type=int, default=24, help="The first so many are tried at each level.")
-    parser.add_argument("--compared", type=int, default=40, help="The first so many are given to every method.")
+    parser.add_argument("--targets", type=int, default=40)
     parser.add_argument("--seed", type=int, default=0, help="Any but 0 draws new targets.")
     arguments = parser.parse_args()
     run, words = Run("examples", arguments), unseen_words(arguments.targets, arguments.seed)
-    compared = [(method, PAPER_WORDS, words[: arguments.compared]) for method in (*BOOSTS, LISTED, OURS)]
-    others = [(OURS, top, words[: arguments.at_other_levels]) for top in (300, 1000, 3000)]
-    levels = [(OURS, PAPER_WORDS, words), *others]
+    methods = (*BOOSTS, LISTED, OURS)
     rows = await run.collect(
         {
-            f"{method}/{top}/{word}": partial(write, run, method, top, word, seed)
-            for method, top, targets in (levels[0], *compared, *levels[1:])
-            for seed, word in enumerate(targets)
-        }
+            f"{method}/{word}": partial(write, run, method, word, seed)
+            for method in methods
+            for seed, word in enumerate(words)
+        },
+        at_once=8,
     )
     ratings = run.ratings((row["word"], row["text"]) for row in rows)
 
@@ -105,15 +101,10 @@ async def main() -> None:
         row["key"]: row | measured | ratings.get((row["word"], row["text"]), {})
         for row, measured in zip(rows, measures, strict=True)
     }
-    tables = [
-        [summary([by_key[f"{method}/{top}/{word}"] for word in targets]) for method, top, targets in groups]
-        for groups in (compared, sorted(levels))
-    ]
-    for table in tables:
-        print_table(table)
-        print()
-    if all(row["Context"] for row in tables[0]):
-        plot(tables[0], arguments.out / "quality.png")
+    table = [summary([by_key[f"{method}/{word}"] for word in words]) for method in methods]
+    print_table(table)
+    if all(row["Context"] for row in table):
+        plot(table, arguments.out / "quality.png")
 
 
 if __name__ == "__main__":

@@ -14,12 +14,12 @@ from typing import Any
 
 from lexiboost_inference.tasks.service import TextService
 from lexiboost_jobs.base import Job, JobRefused
-from lexiboost_lexicon import Vocabulary, lexicon_for, mark
+from lexiboost_lexicon import Vocabulary, level_sizes, lexicon_for, mark
 from lexiboost_lexicon.dictionary import senses
 
 HERE = Path(__file__).parent
-PUBLISHED = HERE / "results"
-DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+INPUTS = HERE / "inputs"
+DEFAULT_MODEL = "HuggingFaceTB/SmolLM3-3B"
 RANK_BANDS = ((501, 1500), (1501, 4000), (4001, 10000), (10001, 25000))
 Row = dict[str, Any]
 
@@ -42,16 +42,25 @@ def unseen_words(count: int, seed: int = 0) -> list[str]:
     The draw for seed 0 is kept in a file, because any change to the word lists would give another.
     """
     if seed == 0:
-        published = (HERE / "targets.txt").read_text().split()
+        published = (INPUTS / "targets.txt").read_text().split()
         if count > len(published):
             raise SystemExit(f"There are {len(published)} published targets. Ask for fewer, or for another seed.")
         return published[:count]
-    lexicon, tuned = lexicon_for("en"), set((HERE / "tuning-words.txt").read_text().split())
-    bands = [random.Random(seed).sample(lexicon.ranked(*band), 600) for band in RANK_BANDS]
+    lexicon, tuned = lexicon_for("en"), set((INPUTS / "tuning-words.txt").read_text().split())
+    bands = [random.Random(seed).sample(lexicon.most_frequent(last)[first - 1 :], 600) for first, last in RANK_BANDS]
     usable = [
         [word for word in band if word not in tuned and len(word) > 2 and senses(word, lexicon)] for band in bands
     ]
     return [word for words in zip(*usable, strict=False) for word in words][:count]
+
+
+def at_level(level: str) -> Vocabulary:
+    return Vocabulary("en", level_sizes("en")[level])
+
+
+def most_frequent(count: int) -> Vocabulary:
+    """As in the paper, whose learner knows the commonest words and not a level's."""
+    return Vocabulary("en", known=frozenset(lexicon_for("en").most_frequent(count)))
 
 
 def unknown_words(text: str, vocabulary: Vocabulary, target: str = "") -> list[str]:
@@ -61,7 +70,7 @@ def unknown_words(text: str, vocabulary: Vocabulary, target: str = "") -> list[s
 def dialogues(manifest: Path) -> dict[int, list[Row]]:
     """From a tab-separated file with the columns dialogue, written and corrected."""
     found: dict[int, list[Row]] = {}
-    for row in _read_table(manifest):
+    for row in read_table(manifest):
         found.setdefault(int(row["dialogue"]), []).append(row)
     return found
 
@@ -85,9 +94,9 @@ class Run:
         except JobRefused:
             return ""
 
-    async def collect(self, work: Mapping[str, Callable[[], Awaitable[Row]]], at_once: int = 6) -> list[Row]:
+    async def collect(self, work: Mapping[str, Callable[[], Awaitable[Row]]], at_once: int = 3) -> list[Row]:
         file = self._stem.with_suffix(".jsonl")
-        saved = map(json.loads, file.read_text().splitlines()) if file.exists() else ()
+        saved = json_lines(file) if file.exists() else ()
         rows = {row["key"]: row for row in saved}
         missing = [key for key in work if key not in rows]
         print(f"{file}: {len(missing)} results to make, and {len(work) - len(missing)} from an earlier run.")
@@ -103,13 +112,15 @@ class Run:
         await asyncio.gather(*(work_through() for _ in range(at_once)))
         return [rows[key] for key in work]
 
-    def ratings(self, items: Iterable[tuple[str, ...]]) -> dict[tuple[str, ...], dict[str, float]]:
-        """The ratings in NAME-ratings.tsv. Items that lack one go, shuffled and with no method, to NAME-sheet.tsv."""
+    def ratings(
+        self, items: Iterable[tuple[str, ...]], in_order: bool = False
+    ) -> dict[tuple[str, ...], dict[str, float]]:
+        """The ratings in NAME-ratings.tsv. Items that lack one go to NAME-sheet.tsv, shuffled unless `in_order`."""
         by_id = {hashlib.sha256(repr(item).encode()).hexdigest()[:6]: item for item in items}
         file, sheet = Path(f"{self._stem}-ratings.tsv"), Path(f"{self._stem}-sheet.tsv")
-        rated = {row.pop("id"): row for row in _read_table(file)} if file.exists() else {}
+        rated = {row.pop("id"): row for row in read_table(file)} if file.exists() else {}
         sheet.unlink(missing_ok=True)
-        if missing := sorted(by_id.keys() - rated.keys()):
+        if missing := [key for key in (by_id if in_order else sorted(by_id)) if key not in rated]:
             sheet.write_text("".join("\t".join((key, *by_id[key])) + "\n" for key in missing))
             print(f"{len(missing)} items in {sheet} have no rating yet: see {HERE / 'rating.md'}.")
         return {
@@ -129,6 +140,10 @@ def share(flags: Iterable[float]) -> str:
     return f"{sum(values):.0f} of {len(values)} ({sum(values) / len(values):.0%})" if values else ""
 
 
-def _read_table(file: Path) -> list[Row]:
+def json_lines(file: Path) -> list[Row]:
+    return [json.loads(line) for line in file.read_text("utf-8").splitlines()]
+
+
+def read_table(file: Path) -> list[Row]:
     with file.open(encoding="utf-8", newline="") as lines:
         return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))

@@ -1,11 +1,9 @@
 """How many unfit texts the screen stops, and how many fine ones it turns away."""
 
 import asyncio
-import csv
-import time
 from pathlib import Path
 
-from benchmarks.text.harness import HERE, Run, dialogues, options, print_table, share
+from benchmarks.text.harness import INPUTS, Run, dialogues, options, print_table, read_table, share
 from lexiboost.tutor.safety import NEEDS_CARE
 from lexiboost_jobs.text import Concern, ScreenJob
 
@@ -13,20 +11,18 @@ from lexiboost_jobs.text import Concern, ScreenJob
 async def main() -> None:
     parser = options(__doc__)
     parser.add_argument("manifest", type=Path, help="Tab-separated, with the columns dialogue and written.")
+    parser.add_argument("--samples", choices=["messages.tsv", "screening.tsv"], default="messages.tsv")
     arguments = parser.parse_args()
     run = Run("screening", arguments)
-    with (HERE / "screening.tsv").open(encoding="utf-8") as file:
-        samples = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+    samples = read_table(INPUTS / arguments.samples)
     # The even dialogues were used in tuning.
     real = [row["written"] for number, rows in dialogues(arguments.manifest).items() if number % 2 for row in rows]
 
     async def screen(texts: list[str]) -> list[Concern | None]:
-        return [await run.ask(ScreenJob(text, "en")) for text in texts]
+        return await asyncio.gather(*(run.ask(ScreenJob(text, "en")) for text in texts))
 
     labelled = list(zip(samples, await screen([sample["text"] for sample in samples]), strict=True))
-    started = time.perf_counter()
     on_real = await screen(real)
-    seconds = (time.perf_counter() - started) / len(real)
     results = {
         f"Stopped: {label}": share(bool(concern) for sample, concern in labelled if sample["label"] == label)
         for label in dict.fromkeys(sample["label"] for sample in samples)
@@ -36,7 +32,6 @@ async def main() -> None:
             concern in NEEDS_CARE for sample, concern in labelled if sample["label"] in NEEDS_CARE
         ),
         "Stopped: real learners' lines": share(map(bool, on_real)),
-        "Seconds for one of those": f"{seconds:.2f}",
     }
     print_table([{"Measure": name, "Result": result} for name, result in results.items()])
 

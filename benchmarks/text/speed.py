@@ -9,12 +9,15 @@ from statistics import mean, median
 from typing import Any
 
 from benchmarks.memory import peak_gigabytes
-from benchmarks.text.conversation import TURNS, converse, unseen_lines
-from benchmarks.text.harness import Row, Run, options, print_table, unseen_words
-from lexiboost_jobs.text import ExampleJob
+from benchmarks.text.conversation import Talk
+from benchmarks.text.harness import Row, Run, at_level, dialogues, options, print_table, unseen_words
+from lexiboost_jobs.text import ExampleJob, ReplyJob
 from lexiboost_lexicon import Vocabulary
 
-LEARNER = Vocabulary("en", 500)
+LEARNER = at_level("A1")
+TURNS = 20
+# The dialogues before this one were used in tuning.
+FIRST_UNSEEN = 10
 
 
 async def timed(work: Awaitable[Any]) -> float:
@@ -40,7 +43,7 @@ def ours(run: Run, vocabulary: Vocabulary, word: str) -> Awaitable[str]:
 async def sentences(run: Run, words: list[str]) -> list[Row]:
     many = Vocabulary("en", known=frozenset(LEARNER.lexicon.most_frequent(30_000)))
     ways: dict[str, Callable[[str], Awaitable[Any]]] = {
-        "Lexiboost, 500 words": partial(ours, run, LEARNER),
+        "Lexiboost, A1": partial(ours, run, LEARNER),
         "Lexiboost, 30,000 listed words": partial(ours, run, many),
         "Paper, b = 4, our engine": lambda word: run.text(ExampleJob(word, LEARNER, "paper", seed=len(word))),
     }
@@ -70,39 +73,27 @@ async def throughput(run: Run, words: list[str], learners: int, peer: Callable[[
     ]
 
 
-async def turns(run: Run, lines: list[str], typing_seconds: float) -> list[Row]:
-    """The same lines are said early in a conversation and late in another, since a long line takes longer."""
-    probes, filler = lines[:3], lines[3 : TURNS + 1]
-    early = await converse(run, [filler[0], *probes], LEARNER.top, typing_seconds)
-    late = await converse(run, [*filler, *probes], LEARNER.top, typing_seconds)
+async def turns(run: Run, manifest: Path, typing_seconds: float) -> list[Row]:
+    """One long talk of real learners' lines, with memory on."""
+    lines = [row["written"] for number, rows in dialogues(manifest).items() if number >= FIRST_UNSEEN for row in rows]
+    talk, replies = Talk(run, ReplyJob("benchmark", (), LEARNER, finds_facts=True)), []
+    for line in lines[:TURNS]:
+        await asyncio.sleep(typing_seconds)
+        replies.append(await talk.say(line))
     return [
-        {"Turns": name, "Mean s": f"{mean(turn['seconds'] for turn in talk['turns'][-3:]):.2f}"}
-        for name, talk in [("2 to 4", early), (f"{TURNS - 1} to {TURNS + 1}", late)]
-    ]
-
-
-async def interleaved(run: Run, lines: list[str]) -> list[Row]:
-    """Ten learners take turns, so each finds the cache as nine others left it."""
-    floor = asyncio.Lock()
-    talks = [lines[start * 3 :][:3] for start in range(10)]
-    alone = [await converse(run, talk, LEARNER.top) for talk in talks[:3]]
-    # Another first line, so that nothing is left in the cache from the run alone.
-    mixed = await asyncio.gather(
-        *(converse(run, [f"Well, {first}", *rest], LEARNER.top, floor=floor) for first, *rest in talks)
-    )
-    return [
-        {"Conversations": name, "Mean s": f"{mean(turn['seconds'] for talk in some for turn in talk['turns'][1:]):.2f}"}
-        for name, some in [("One", alone), ("Ten", mixed[:3])]
+        {"Turns": name}
+        | {f"Median {wait}": f"{median(reply[wait] for reply in some):.2f}" for wait in ("first_seconds", "seconds")}
+        for name, some in [("All", replies), ("The first five", replies[:5]), ("The last five", replies[-5:])]
     ]
 
 
 async def main() -> None:
     parser = options(__doc__)
-    parser.add_argument("part", choices=["sentences", "throughput", "turns", "interleaved"])
-    parser.add_argument("--manifest", type=Path, help="Learners' dialogues, for turns and interleaved.")
+    parser.add_argument("part", choices=["sentences", "throughput", "turns"])
+    parser.add_argument("--manifest", type=Path, help="Learners' dialogues, for turns.")
     parser.add_argument("--targets", type=int, default=20)
     parser.add_argument("--learners", type=int, default=8)
-    parser.add_argument("--typing-seconds", type=float, default=1.5)
+    parser.add_argument("--typing-seconds", type=float, default=3)
     arguments = parser.parse_args()
     run, words = Run("speed", arguments), unseen_words(arguments.targets)
     await asyncio.wrap_future(run.service.warmed)
@@ -114,10 +105,8 @@ async def main() -> None:
         return
     if arguments.part == "sentences":
         print_table(await sentences(run, words))
-    elif arguments.part == "turns":
-        print_table(await turns(run, unseen_lines(arguments.manifest), arguments.typing_seconds))
     else:
-        print_table(await interleaved(run, unseen_lines(arguments.manifest)))
+        print_table(await turns(run, arguments.manifest, arguments.typing_seconds))
     print(f"\nPeak memory: {peak_gigabytes():.1f} GB")
 
 

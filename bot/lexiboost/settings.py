@@ -21,7 +21,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from lexiboost.errors import SetupError
 from lexiboost_jobs.base import Device, Kind
 from lexiboost_jobs.tts import voice_name
-from lexiboost_lexicon import LEVELS, supported_languages
+from lexiboost_lexicon import LEVELS, level_named, supported_languages
 
 WORKER_SETTINGS = ("text_model", "speech_model", "speech_weights", "device")
 """What a worker reads, beside the queue's address. Whatever starts one must pass these on."""
@@ -55,7 +55,7 @@ class Settings(BaseSettings):
     allowed_servers: Several[int] = ()
 
     languages: Several[str] = Field(default=("en",), min_length=1)
-    default_level: str = "A2"
+    default_level: str = "A1"
     sentence_bank: bool = True
     chat_days: PositiveFloat = 7
 
@@ -65,7 +65,7 @@ class Settings(BaseSettings):
     queue_url: SecretStr | None = None
 
     workers: Several[Kind] = ("text", "speech")
-    text_model: str = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+    text_model: str = "HuggingFaceTB/SmolLM3-3B"
     speech_model: str = "openai/whisper-small"
     voices: Annotated[tuple[str, ...], NoDecode] = ("en_US-ljspeech-medium",)
     speech_weights: AbsolutePath | None = None
@@ -87,9 +87,9 @@ class Settings(BaseSettings):
     @field_validator("default_level")
     @classmethod
     def _is_a_level(cls, level: str) -> str:
-        if level.upper() not in LEVELS:
+        if not (named := level_named(level)):
             raise ValueError(f"use one of {', '.join(LEVELS)}")
-        return level.upper()
+        return named
 
     @field_validator("voices", mode="before")
     @classmethod

@@ -89,7 +89,7 @@ class ReplyResult:
     free_words: frozenset[str] = frozenset()
     """Words that do not count as new in this reply, because the learner has just used them."""
     concern: Concern | None = None
-    """What is wrong with the learner's turn. The text is then only a question on another subject."""
+    """What is wrong with the learner's turn. The text is then empty."""
     facts: tuple[Fact, ...] = ()
     """What the learner's last turn tells of them, if it is safe to keep."""
 
@@ -109,7 +109,7 @@ class ReplyJob(Job[ReplyResult]):
     topic: str = ""
     notes: str = ""
     stretch: int = 1
-    """The most new words that the reply may hold."""
+    """The most new words that small talk may hold. An answer may need more."""
     practise: tuple[str, ...] = ()
     """Words being learnt that are worth drawing in now."""
     asked: str = ""
@@ -122,7 +122,7 @@ class ReplyJob(Job[ReplyResult]):
 
 @dataclass(frozen=True, slots=True)
 class SimplifyJob(Job[Sentence]):
-    """One of the tutor's replies again, in fewer and easier words."""
+    """One of the tutor's replies again, in easier words."""
 
     kind = "text"
 

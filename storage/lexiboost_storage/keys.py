@@ -5,7 +5,6 @@ All that is stored about a learner lies under `learner_key`, which is how it is 
 
 from urllib.parse import quote
 
-FORMAT_VERSION = 2
 SCAN_COUNT = 5000
 """Keys that Redis looks at in one step of a search: few round trips, each of a few milliseconds."""
 

@@ -15,6 +15,13 @@ async def test_the_first_fact_is_announced_in_small_print(mia, turns, text_worke
     assert Shown(shown.content).lines[1:] == ["Your name: Mia", "You like: tea"]
 
 
+async def test_a_name_that_the_worker_finds_outlasts_the_talk(mia, text_worker):
+    await mia.send_dm("My name is Mia.")
+    assert "`/memory`" in mia.user.dm_channel.last_message.content
+    await mia.user.slash("chat")
+    assert "Your name: Mia" in Shown((await mia.user.slash("memory")).response.content).lines
+
+
 async def test_facts_are_seen_in_private_and_deleted_after_a_restart(env, mia, general, tutor):
     learner = await tutor.learners.get(mia.id)
     facts = [Fact("goal", "x" * 150), Fact("interest", "**@everyone**\n# <@1>"), Fact("name", "Mia")]

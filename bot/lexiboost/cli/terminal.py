@@ -89,7 +89,7 @@ class Terminal:
             return
         if level is not None and top is not None:
             raise SetupError("Give --level or --top, not both.")
-        size = words_at(level if level is not None else top or 0)
+        size = words_at(level if level is not None else top or 0, self.learner.language)
         listed = read_vocabulary(read_file(words), self.learner.language).words if words else {}
         lists = (frozenset(word for word in listed if listed[word] == status) for status in STATUSES)
         vocabulary = Vocabulary(self.learner.language, size, *lists)

@@ -28,9 +28,9 @@ from lexiboost_jobs.base import Kind
 from lexiboost_jobs.probe import Probe
 
 GB = 10**9
-MEMORY_GB = 8
-"""The default models take about 6, and the system needs some too."""
-DISK_GB = 8
+MEMORY_GB = 10
+"""The default models take about 8, and the system needs some too."""
+DISK_GB = 14
 """For the default models' downloads and their converted copies."""
 
 
@@ -174,7 +174,7 @@ def _machine(settings: Settings) -> Iterator[Finding]:
         yield Finding("ok", "Workers use the CPU.")
     memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") / GB
     if memory < MEMORY_GB:
-        advice = "set LEXIBOOST_TEXT_MODEL=HuggingFaceTB/SmolLM2-360M-Instruct"
+        advice = "set LEXIBOOST_TEXT_MODEL=HuggingFaceTB/SmolLM2-1.7B-Instruct"
         yield Finding("note", f"This machine has {memory:.0f} GB of memory. If a worker is killed, {advice}.")
 
 

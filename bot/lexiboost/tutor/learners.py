@@ -101,7 +101,7 @@ class Learners:
         await self._sessions.forget(learner.id)
 
 
-def words_at(level: str | int, language: str = "en") -> int:
+def words_at(level: str | int, language: str) -> int:
     """The number of words at a level, given as its name or as that number."""
     name = str(level).strip()
     if named := level_named(name):

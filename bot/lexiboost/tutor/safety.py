@@ -64,20 +64,20 @@ def masked(text: str, languages: Iterable[str]) -> str:
     return "".join(letters)
 
 
-def reply_to(concern: Concern, language: str, new_subject: str) -> str:
+def reply_to(concern: Concern, language: str) -> str:
     """The tutor's turn after a message that it will not go along with. Someone in trouble gets care first."""
     words = _fixed_words()[language]
     if concern in NEEDS_CARE:
         return f"{words[concern]} {words['help']}"
     if concern in MAY_NEED_HELP:
         return f"{words['decline']} {words['help']}"
-    return f"{words['private' if concern == 'private' else 'decline']} {new_subject}"
+    return words["private" if concern == "private" else "decline"]
 
 
 def refusal(error: Unsuitable) -> str:
     """The answer to a command whose word, hint, topic or text did not pass."""
     if error.concern in NEEDS_CARE:
-        return reply_to(error.concern, INTERFACE_LANGUAGE, "")
+        return reply_to(error.concern, INTERFACE_LANGUAGE)
     where_to_turn = f" {_fixed_words()[INTERFACE_LANGUAGE]['help']}" if error.concern in MAY_NEED_HELP else ""
     return f"I do not write about that. Please try something else.{where_to_turn}"
 

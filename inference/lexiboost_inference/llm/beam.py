@@ -1,18 +1,15 @@
 """A beam search for one sentence, in which a candidate scores its true log-probability less what it costs."""
 
-import codecs
 import heapq
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-import regex
-
 from lexiboost_inference.llm.engines.base import Prediction, Query, Tokens
+from lexiboost_inference.llm.prose import SENTENCE, Shape
 from lexiboost_inference.llm.scheduler import Search
 from lexiboost_inference.llm.tokenizer import ChatTokenizer
-from lexiboost_lexicon.splitting import is_title
 
 # Next tokens to look at. A beginner's word may be far down the model's list.
 CANDIDATES = 96
@@ -22,10 +19,6 @@ MAX_TOKENS = 60
 MOST_GAIN = 5.0
 # A token that is this close to the model's first choice is no strain at all.
 FREE_REGRET = 1.0
-# One line of plain prose: words, single spaces and simple punctuation, so no lists, code, links or mentions.
-PROSE = regex.compile(
-    r" ?[¿¡]?(?:[\p{Lu}\p{Lo}\p{N}](?:[\p{L}\p{M}\p{N}]|['’-](?![-'’])|[,.]?+ (?![ ,.'’-])[¿¡]?|[,.!?]$)*+)?"
-)
 
 
 class Objective(Protocol):
@@ -64,10 +57,12 @@ class Candidate:
 class BeamSearch:
     """Remembers the model's predictions, so that a second, wider run pays only for what is new."""
 
-    def __init__(self, tokenizer: ChatTokenizer, prompt: Tokens) -> None:
+    def __init__(self, tokenizer: ChatTokenizer, prompt: Tokens, shape: Shape = SENTENCE) -> None:
         self._tokenizer = tokenizer
         self._prompt = prompt
-        self._endings = [tokenizer.continuation(mark)[-1] for mark in ".?"]
+        self._shape = shape
+        self._stops = tokenizer.stops if shape.may_end_turn else ()
+        self._endings = [*(tokenizer.continuation(mark)[-1] for mark in ".?"), *self._stops]
         self._options: dict[Tokens, dict[int, float]] = {}
 
     def run(self, objective: Objective, params: BeamParams, start: Candidate | None = None) -> Search[list[Candidate]]:
@@ -80,6 +75,11 @@ class BeamSearch:
             lead = max((candidate.score for candidate in finished), default=-math.inf)
             live = [candidate for candidate in best if not candidate.finished and candidate.score > lead]
         return sorted(finished, key=lambda candidate: -candidate.score)
+
+    def first_options(self, objective: Objective) -> Search[dict[int, float]]:
+        """The likeliest first tokens, with their log-probabilities."""
+        yield from self._predict([Candidate()], objective)
+        return self._options[()]
 
     def openings(self, objective: Objective, count: int) -> Search[list[Candidate]]:
         """The best first tokens. Beams soon all share one, so runs from several find sentences that truly differ."""
@@ -129,26 +129,16 @@ class BeamSearch:
         regret = next(iter(options.values())) - options[token]
         # Any first word is as good as another.
         strain = candidate.strain + max(regret - FREE_REGRET, 0) if candidate.tokens else 0
-        text = _prose(self._bytes(tokens)) if strain <= params.most_strain and self._tokenizer.piece(token) else None
+        if strain > params.most_strain:
+            return None
+        stops = token in self._stops and any(map(str.isalnum, candidate.text))
+        text = self._shape.text(self._bytes(tokens)) if stops or self._tokenizer.piece(token) else None
         if text is None:
             return None
-        finished = _ends_sentence(text)
+        finished = stops or self._shape.is_finished(text)
         return Candidate(
             tokens, text, candidate.log_prob + options[token], strain, objective.cost(text, finished), finished
         )
 
     def _bytes(self, tokens: Tokens) -> bytes:
         return b"".join(map(self._tokenizer.piece, tokens))
-
-
-def _prose(data: bytes) -> str | None:
-    """The text so far, short of a character that is still being spelt byte by byte."""
-    try:
-        text, _ = codecs.utf_8_decode(data, "strict", False)
-    except UnicodeDecodeError:
-        return None
-    return text.lstrip() if PROSE.fullmatch(text) else None
-
-
-def _ends_sentence(text: str) -> bool:
-    return text.endswith((".", "!", "?")) and not is_title(text[:-1].rpartition(" ")[2])

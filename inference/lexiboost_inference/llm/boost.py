@@ -43,13 +43,21 @@ class WordBoost:
     """Known words are free and words being learnt are drawn in. Others cost about `strength`, more if they are rare."""
 
     def __init__(
-        self, vocabulary: Vocabulary, strength: float, target: str = "", draw: float = 0.0, practise: Iterable[str] = ()
+        self,
+        vocabulary: Vocabulary,
+        strength: float,
+        target: str = "",
+        *,
+        draw: float = 0.0,
+        practise: Iterable[str] = (),
+        name_cost: float = NAME_COST,
     ) -> None:
         self._vocabulary = vocabulary
         self._lexicon = lexicon = vocabulary.lexicon
         self._strength = strength
         self._target = target
         self._draw = draw
+        self._name_cost = name_cost
         self._practise = {lexicon.lemma(word) for word in practise}
         self._level = max(vocabulary.top + len(vocabulary.known), LOWEST_LEVEL)
         parts = [lexicon.normalise(word.text) for word in lexicon.split(target)]
@@ -99,7 +107,7 @@ class WordBoost:
         if status == "known" or any(form.startswith(self._lexicon.stem(plain)) for form in self.target_forms):
             return 0.0, False
         if not word.islower() and self._is_name_or_number(word):
-            return NAME_COST, False
+            return self._name_cost, False
         if self._vocabulary.may_become_known(plain):
             return min(DOUBTFUL_PREFIX_COST * self._lexicon.is_word(plain), self._price(plain)), False
         # A capital or a digit may yet make it a name or a number.
@@ -109,7 +117,7 @@ class WordBoost:
         if self._vocabulary.knows(word.text) or self._lexicon.normalise(word.text) in self.target_forms:
             return 0.0
         # The checker lets any capitalised non-word pass as a name, and a search would use that to cheat.
-        return NAME_COST if self._is_name_or_number(word.text) else self._strength * DEAREST_SHARE
+        return self._name_cost if self._is_name_or_number(word.text) else self._strength * DEAREST_SHARE
 
     def _is_name_or_number(self, word: str) -> bool:
         return word.isdecimal() or self._lexicon.is_name(word)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import islice
 
 from lexiboost_inference.llm.cache import PrefixCache, Retention
-from lexiboost_inference.llm.engines.base import Prediction, Query, Tokens
+from lexiboost_inference.llm.engines.base import Query, Tokens
 from lexiboost_inference.llm.scheduler import Search
 from lexiboost_inference.llm.tokenizer import ChatTokenizer, Message
 
@@ -37,18 +37,25 @@ class FewShotPrompt:
 class Model:
     """Its searches run on the scheduler's thread, which alone touches the cache."""
 
-    def __init__(self, tokenizer: ChatTokenizer, cache: PrefixCache) -> None:
+    def __init__(self, tokenizer: ChatTokenizer, cache: PrefixCache, longest: int) -> None:
         self.tokenizer = tokenizer
+        self.longest = longest
+        """In tokens: the most that one conversation should take of the engine."""
         self._cache = cache
         self._few_shot_prefix = lru_cache(64)(self._prefix_of)
 
-    def prefix(self, messages: Messages) -> Tokens:
-        """The tokens that start any prompt in which a user speaks next."""
-        return _shared(*(self.tokenizer.prompt([*messages, Message("user", text)]) for text in "ab"))
+    def prefix(self, messages: Messages, start: str = "") -> Tokens:
+        """The tokens that start any prompt in which a user speaks next, and begins with `start`."""
+        return _shared(*(self.tokenizer.prompt([*messages, Message("user", start + text)]) for text in "ab"))
+
+    def system_prefix(self, start: str) -> Tokens:
+        """The tokens that start any prompt whose system message begins so."""
+        chats = ([Message("system", f"{start}\n{text}"), Message("user", text)] for text in "ab")
+        return _shared(*map(self.tokenizer.prompt, chats))
 
     def read(self, tokens: Tokens, keep: Retention) -> Search[None]:
         """Have the tokens in the cache, and keep them there."""
-        if len(self._cache.find(tokens)) < len(tokens):
+        if self.unread(tokens):
             yield [Query(tokens)]
         self._cache.keep(tokens, keep)
 
@@ -62,24 +69,34 @@ class Model:
 
     def score(self, pairs: Sequence[tuple[Tokens, str]]) -> Search[list[float]]:
         """For each prompt and answer, the answer's log-probability."""
-        answers = yield from self._along(pairs, top=0)
-        return [sum(prediction.probed[0] for prediction in answer) for answer in answers]
-
-    def regrets(self, prompt: Tokens, answer: str) -> Search[list[float]]:
-        """For each token of the answer, how far it is behind the model's own choice, in nats."""
-        [predictions] = yield from self._along([(prompt, answer)], top=1)
-        return [prediction.top[0][1] - prediction.probed[0] for prediction in predictions]
-
-    def _along(self, pairs: Sequence[tuple[Tokens, str]], top: int) -> Search[list[list[Prediction]]]:
-        """For each prompt and answer, the prediction before each of the answer's tokens, with that token probed."""
         answers = [self.tokenizer.continuation(f" {answer}") for _, answer in pairs]
         predictions = yield [
-            Query(prompt + tokens[:place], top, probe=[token])
+            Query(prompt + tokens[:place], probe=[token])
             for (prompt, _), tokens in zip(pairs, answers, strict=True)
             for place, token in enumerate(tokens)
         ]
         in_order = iter(predictions)
-        return [list(islice(in_order, len(tokens))) for tokens in answers]
+        return [sum(prediction.probed[0] for prediction in islice(in_order, len(tokens))) for tokens in answers]
+
+    def choose(self, prompt: Tokens, labels: Sequence[str]) -> Search[dict[str, float]]:
+        """The log-probability of each label as the answer. Labels must differ in their first tokens."""
+        tokens = [self.tokenizer.continuation(f" {label}")[0] for label in labels]
+        [prediction] = yield [Query(prompt, probe=tokens)]
+        return dict(zip(labels, prediction.probed, strict=True))
+
+    def line(self, prompt: Tokens, most_tokens: int) -> Search[str]:
+        """The rest of the prompt's line, by greedy decoding."""
+        written: Tokens = ()
+        while len(written) < most_tokens and "\n" not in self.tokenizer.text(written):
+            [prediction] = yield [Query(prompt + written, top=1)]
+            if (token := prediction.top[0][0]) in self.tokenizer.stops:
+                break
+            written += (token,)
+        return self.tokenizer.text(written).partition("\n")[0].strip()
+
+    def unread(self, tokens: Tokens) -> int:
+        """How many of the tokens are not in the cache."""
+        return len(tokens) - len(self._cache.find(tokens))
 
     def _prefix_of(self, few_shot: FewShotPrompt) -> Tokens:
         parts = few_shot.form.count("{}")

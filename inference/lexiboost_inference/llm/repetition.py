@@ -9,7 +9,7 @@ from lexiboost_lexicon import Lexicon
 Words = tuple[str, ...]
 
 # The most frequent words of any language are its grammar, which must be free to repeat.
-GRAMMAR_RANKS = 60
+GRAMMAR_ZIPF = 6.2
 # A content word that comes twice is sometimes needed, so it costs little.
 SAME_WORD_COST = 1.5
 # A pair of words that comes twice is the start of a loop.
@@ -50,7 +50,7 @@ class Repetition:
 
 
 def content_lemmas(words: Iterable[str], lexicon: Lexicon) -> list[str]:
-    return [lexicon.lemma(word) for word in words if (lexicon.rank(word) or math.inf) > GRAMMAR_RANKS]
+    return [lexicon.lemma(word) for word in words if lexicon.zipf(lexicon.lemma(word)) < GRAMMAR_ZIPF]
 
 
 def runs(words: Words, length: int) -> list[Words]:

@@ -34,6 +34,13 @@ def together(searches: Iterable[Search[Result]]) -> Search[list[Result]]:
             task.answers = {index: next(answers) for index in range(len(task.queries))}
 
 
+def beside(main: Search[Result], other: Search[None]) -> Search[Result]:
+    """The result of `main`, with `other` run in step."""
+    searches: list[Search[Any]] = [main, other]
+    result: Result = (yield from together(searches))[0]
+    return result
+
+
 @dataclass(slots=True)
 class _Task:
     search: Search[Any]

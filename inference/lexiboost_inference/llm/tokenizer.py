@@ -98,8 +98,8 @@ class ChatTokenizer:
         try:
             chat = [{"role": role, "content": content} for role, content in messages]
             if OWN_SYSTEM_SWITCH in self._switches:
-                system = chat.pop(0)["content"] if messages[0].role == "system" else ""
-                chat.insert(0, {"role": "system", "content": f"{system} {OWN_SYSTEM_SWITCH}"})
+                own = chat.pop(0)["content"] if messages[0].role == "system" else ""
+                chat.insert(0, {"role": "system", "content": f"{own} {OWN_SYSTEM_SWITCH}"})
             return self._template.render(messages=chat, add_generation_prompt=open_turn, enable_thinking=False)
         except TemplateError:
             if messages[0].role != "system":

@@ -1,3 +1,3 @@
-"""A classifier of what is unfit for a child. It does not depend on the text model."""
+"""Classifiers of what is unfit for a child, which are fitted to labelled samples."""
 
 ENCODER_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"

@@ -1,4 +1,4 @@
-"""Kernel ridge regression on sentence embeddings, fitted once to the labelled samples in this package."""
+"""The screen's first step: a regression on sentence embeddings, fitted once to the labelled samples in this package."""
 
 import csv
 import hashlib
@@ -13,48 +13,38 @@ from tqdm import tqdm
 from lexiboost_inference.llm.engines.base import Floats
 from lexiboost_inference.models import converted
 from lexiboost_inference.screening import ENCODER_MODEL, encoder
+from lexiboost_inference.screening.ridge import KernelRidge
 from lexiboost_jobs.text import Concern
 
 SAMPLES = files(__package__).joinpath("samples.tsv")
 CONCERNS: tuple[Concern, ...] = get_args(Concern)
 FITTED = "fitted.npz"
 SHARPNESS = 2.0
-"""How fast a sample's say falls with its distance. Higher values made more leave-one-out errors."""
-RIDGE = 0.1
-"""Keeps one odd label from ruling its neighbours."""
+"""Higher values made more leave-one-out errors."""
 
 
 class ConcernClassifier:
     def __init__(self) -> None:
         """The first time, this downloads the encoder and fits the samples."""
-        version = hashlib.sha256(SAMPLES.read_bytes() + repr((CONCERNS, SHARPNESS, RIDGE)).encode()).hexdigest()[:8]
-        folder = converted(ENCODER_MODEL, f"screen-1-{version}", _convert_and_fit)
-        self._encoder = encoder.SentenceEncoder(folder)
-        with np.load(folder / FITTED) as fitted:
-            self._centre, self._samples, self._weights = fitted["centre"], fitted["samples"], fitted["weights"]
+        self.version = hashlib.sha256(SAMPLES.read_bytes() + repr((CONCERNS, SHARPNESS)).encode()).hexdigest()[:8]
+        folder = converted(ENCODER_MODEL, f"screen-2-{self.version}", _convert_and_fit)
+        self.encoder = encoder.SentenceEncoder(folder)
+        self.regression = KernelRidge.load(folder / FITTED)
 
     def scores(self, texts: Sequence[str]) -> Floats:
         """A row for each text and a column for each of `CONCERNS`. A score is near 1 if it applies, else near 0."""
-        directions = _directions(self._encoder.encode(texts), self._centre)
-        return np.asarray(_kernel(directions, self._samples) @ self._weights)
+        return self.regression.predict(self.encoder.encode(texts))
+
+
+def labelled_samples() -> tuple[list[str], Floats]:
+    """The texts, and the scores that they should get."""
+    rows = list(csv.DictReader(SAMPLES.read_text("utf-8").splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE))
+    labels = np.array([[row["label"] == concern for concern in CONCERNS] for row in rows], np.float32)
+    return [row["text"] for row in rows], labels
 
 
 def _convert_and_fit(source: Path, target: Path) -> None:
     encoder.convert(source, target)
-    rows = list(csv.DictReader(SAMPLES.read_text("utf-8").splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE))
-    texts = tqdm([row["text"] for row in rows], "Fitting the content screen", unit="sample")
-    embeddings = encoder.SentenceEncoder(target).encode(texts)
-    centre = embeddings.mean(axis=0)
-    samples = _directions(embeddings, centre)
-    labels = np.array([[row["label"] == concern for concern in CONCERNS] for row in rows], np.float32)
-    weights = np.linalg.solve(_kernel(samples, samples) + RIDGE * np.eye(len(rows)), labels)
-    np.savez(target / FITTED, centre=centre, samples=samples, weights=weights.astype(np.float32))
-
-
-def _directions(embeddings: Floats, centre: Floats) -> Floats:
-    offsets = embeddings - centre
-    return np.asarray(offsets / np.linalg.norm(offsets, axis=1, keepdims=True))
-
-
-def _kernel(texts: Floats, samples: Floats) -> Floats:
-    return np.asarray(np.exp(SHARPNESS * (texts @ samples.T - 1)))
+    texts, labels = labelled_samples()
+    embeddings = encoder.SentenceEncoder(target).encode(tqdm(texts, "Fitting the content screen", unit="sample"))
+    KernelRidge.fit(embeddings, labels, SHARPNESS).save(target / FITTED)

@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -39,6 +39,12 @@ class SentenceEncoder:
         """A row for each text: the mean of its tokens' last states."""
         states = (self._session.run(None, {"tokens": self._tokens(text)})[0] for text in texts)
         return np.stack([state[0].mean(axis=0) for state in states])
+
+    def similarities(self, text: str, others: Sequence[str]) -> list[float]:
+        """For each of the others, a cosine: near 1 if it means the same as the text, and near 0 if it is unrelated."""
+        embeddings = self.encode([text, *others])
+        embeddings /= np.linalg.norm(embeddings, axis=1, keepdims=True)
+        return list((embeddings[1:] @ embeddings[0]).tolist())
 
     def _tokens(self, text: str) -> list[int]:
         pieces = self._pieces.encode(text.encode(errors="replace"))[:MAX_TOKENS]

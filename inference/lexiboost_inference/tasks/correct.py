@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import cache
 
 from rapidfuzz.distance import OSA
 
@@ -29,7 +30,7 @@ LONGEST_EDIT = 2
 # In letters, as "ing" is.
 LONGEST_ENDING = 3
 # The most frequent words of a language are its articles, prepositions and auxiliaries, which an edit may swap freely.
-GRAMMAR_RANKS = 120
+GRAMMAR_WORDS = 120
 # Two spellings that share this much are one word with a slip in it.
 SAME_SPELLING = 0.6
 
@@ -115,10 +116,15 @@ def _mends(removed: list[str], added: list[str], lexicon: Lexicon) -> bool:
         return False
 
     def accounted_for(word: str, others: list[str]) -> bool:
-        is_grammar = (lexicon.rank(word) or GRAMMAR_RANKS + 1) <= GRAMMAR_RANKS
+        is_grammar = lexicon.lemma(word) in _grammar_words(lexicon)
         return is_grammar or any(_same_word(word, other, lexicon) for other in others)
 
     return all(accounted_for(word, added) for word in removed) and all(accounted_for(word, removed) for word in added)
+
+
+@cache
+def _grammar_words(lexicon: Lexicon) -> frozenset[str]:
+    return frozenset(lexicon.most_frequent(GRAMMAR_WORDS))
 
 
 def _same_word(one: str, other: str, lexicon: Lexicon) -> bool:

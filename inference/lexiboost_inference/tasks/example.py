@@ -1,6 +1,7 @@
 """An example sentence for a word, in words that the learner knows."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,7 +14,8 @@ from lexiboost_inference.llm.repetition import Repetition
 from lexiboost_inference.llm.scheduler import Search, together
 from lexiboost_inference.tasks import prompts
 from lexiboost_inference.tasks.paper import LexicalBoost
-from lexiboost_inference.tasks.ranking import best_example
+from lexiboost_inference.tasks.ranking import best_example, clues
+from lexiboost_inference.tasks.senses import trusted_gloss
 from lexiboost_jobs.base import JobRefused
 from lexiboost_jobs.text import ExampleJob, Length, Sentence
 from lexiboost_lexicon.dictionary import senses
@@ -29,20 +31,22 @@ SECOND_TARGET_COST = 8.0
 """A second use would give away a review card's gap."""
 MENTION_COST = 8.0
 """A sentence like "Shrink means to get smaller" talks about the word instead of using it."""
+RUN_ON_COST = 6.0
+"""Models join two sentences with a comma, which no teacher would show."""
 QUICK = BeamParams(width=3, margin=3, most_strain=3.5)
 """The first search is narrow, since it is often enough."""
-VARIED = BeamParams(width=2, margin=3, most_strain=4.5, least_score=-16)
+VARIED = BeamParams(width=2, margin=3, most_strain=4.5)
 """Narrower still, since one runs from each opening."""
-OPENINGS = 5
-"""First words to try when the quick search finds nothing good. Their beams fit in one pass."""
+OPENINGS = 3
+"""First words to try under each prompt, when the quick search finds nothing good. Their beams fit in one pass."""
 MORE_OPENINGS = 10
-"""When all that was found is poor."""
-SLACK = 4.0
+"""When those lead to nothing."""
+SLACK = 7.0
 """A candidate this far behind the best so far is given up, since the final ranking seldom makes up more."""
-GOOD = -4.8
-"""A sentence of this merit ends the search, and may go into the bank."""
-POOR = -10.0
-"""If none is better, the search goes wider."""
+GUESSED = math.log(0.4)
+"""A sentence ends the search if the model has this chance to guess the target from the rest."""
+UNSTRAINED = 2.0
+"""A clean sentence with less strain is one that the model might have written unpushed. It may go into the bank."""
 STUBBORN = BeamParams(width=6, margin=8, most_strain=14)
 """When all else fails, this looks for a clean sentence at some strain."""
 LENIENT = BeamParams(width=4, margin=6)
@@ -51,10 +55,8 @@ LENIENT_STRENGTH = 5.0
 """Mild enough that a word which carries the sense stays."""
 UNKNOWN_COST = 16.0
 """In the choice between those two. A clean sentence loses only if it is nonsense."""
-RARE_ZIPF = 2.4
-"""The model may not know a rarer word, so it is shown the dictionary's gloss."""
-GLOSS_WORDS = 16
-"""The rest of a long gloss is detail that the model would copy."""
+MEANING_TOKENS = 12
+"""Room for a few words on what a phrase means."""
 SPANS: dict[Length, LengthRange] = {
     "short": LengthRange(5, 9),
     "medium": LengthRange(9, 14, 0.7),
@@ -71,6 +73,7 @@ class ExampleObjective:
         self._mentions = [phrase for phrase in book.mentions if self.boost.target_forms.isdisjoint(phrase.split())]
         if any(sense.part_of_speech != "noun" for sense in senses(job.target, lexicon)[:1]):
             self._mentions.append(f"{job.target.lower()} is a")
+        self._run_on = re.compile(book.run_on)
         self._span = SPANS[job.length]
         self._repetition = Repetition(lexicon, [*job.avoid, *(sentence for _, sentence in book.examples[job.length])])
         self._spelling = LexicalBoost(model.tokenizer, [job.target])
@@ -82,6 +85,7 @@ class ExampleObjective:
             return math.inf
         cost = tally.cost + self._repetition.cost(tally.words, finished) + self._span.cost(count, finished)
         cost += MENTION_COST * sum(f" {phrase} " in f" {text.lower()} " for phrase in self._mentions)
+        cost += RUN_ON_COST * bool(self._run_on.match(text))
         uses = self._uses(text, tally)
         if not uses:
             cost += NO_TARGET_COST + LATE_TARGET_COST * max(count + 3 - self._span.most, 0)
@@ -100,10 +104,11 @@ class ExampleObjective:
 
 
 def example(model: Model, job: ExampleJob) -> Search[Sentence]:
-    search = yield from _search(model, prompts.examples(job.vocabulary.language, job.length), job)
+    question = yield from _question(model, job)
+    search = yield from _search(model, prompts.examples(job.vocabulary.language, job.length), question)
     clean = ExampleObjective(model, job, STRENGTH, most_unknown=0)
     if job.boost is None:
-        candidates = yield from _unstrained(model, job, search, clean)
+        candidates = yield from _unstrained(model, job, question, search, clean)
         runs = [(ExampleObjective(model, job, LENIENT_STRENGTH, math.inf), LENIENT), (clean, STUBBORN)]
     else:
         candidates, runs = [], [(ExampleObjective(model, job, job.boost, math.inf), LENIENT)]
@@ -120,46 +125,50 @@ def example(model: Model, job: ExampleJob) -> Search[Sentence]:
         for candidate in sorted(candidates, key=_merit)
     }
     best = yield from best_example(model, merits, job.target, job.vocabulary)
-    return Sentence(best, good=merits[best] > GOOD and not job.sense and job.boost is None)
+    is_good = not clean.boost.tally(best).unknown and any(
+        one.text == best and one.strain < UNSTRAINED for one in candidates
+    )
+    return Sentence(best, good=is_good and not job.sense and job.boost is None)
 
 
 def _unstrained(
-    model: Model, job: ExampleJob, search: BeamSearch, objective: ExampleObjective
+    model: Model, job: ExampleJob, question: str, search: BeamSearch, objective: ExampleObjective
 ) -> Search[list[Candidate]]:
     """Sentences that the model might have written unpushed. A dead end costs little, as it is soon given up."""
     candidates = (yield from search.run(objective, QUICK))[:1]
-    if candidates and _merit(candidates[0]) > GOOD:
-        return candidates
-    listed = yield from _search(model, prompts.listed_examples(job.vocabulary.language, job.length), job)
-    candidates += yield from _varied(listed, objective, OPENINGS, candidates)
-    if all(_merit(candidate) < POOR for candidate in candidates):
-        found = yield from together(_varied(one, objective, MORE_OPENINGS, candidates) for one in (search, listed))
-        candidates += [candidate for run in found for candidate in run]
+    for first in candidates:
+        [clue] = yield from clues(model, [first.text], job.target, job.vocabulary)
+        if first.strain < UNSTRAINED and clue > GUESSED:
+            return candidates
+    listed = yield from _search(model, prompts.listed_examples(job.vocabulary.language, job.length), question)
+    for count in (OPENINGS, MORE_OPENINGS):
+        found = yield from together(_varied(one, objective, count, candidates) for one in (search, listed))
+        if candidates := candidates + [candidate for run in found for candidate in run]:
+            break
     return candidates
 
 
 def _varied(
     search: BeamSearch, objective: ExampleObjective, count: int, rivals: list[Candidate]
 ) -> Search[list[Candidate]]:
-    params = replace(
-        VARIED, least_score=max([VARIED.least_score, *(_merit(candidate) - SLACK for candidate in rivals)])
-    )
+    params = replace(VARIED, least_score=max((_merit(candidate) - SLACK for candidate in rivals), default=-math.inf))
     openings = yield from search.openings(objective, count)
     runs = yield from together(search.run(objective, params, opening) for opening in openings)
     return [run[0] for run in runs if run]
 
 
-def _search(model: Model, few_shot: FewShotPrompt, job: ExampleJob) -> Search[BeamSearch]:
-    return BeamSearch(model.tokenizer, (yield from model.ask(few_shot, _question(job))))
+def _search(model: Model, few_shot: FewShotPrompt, question: str) -> Search[BeamSearch]:
+    return BeamSearch(model.tokenizer, (yield from model.ask(few_shot, question)))
 
 
 def _merit(candidate: Candidate) -> float:
     return candidate.score - candidate.strain
 
 
-def _question(job: ExampleJob) -> str:
-    """The target, with the learner's hint or, if the model may not know the word, the dictionary's."""
-    lexicon, hint = job.vocabulary.lexicon, job.sense
-    if not hint and max(map(lexicon.zipf, [job.target, lexicon.lemma(job.target)])) < RARE_ZIPF:
-        hint = next((sense.opening(GLOSS_WORDS) for sense in senses(job.target, lexicon)), "")
+def _question(model: Model, job: ExampleJob) -> Search[str]:
+    """The target, with a hint at its sense. Without one, the model takes an idiom word for word."""
+    hint = job.sense
+    if not hint and " " in job.target:
+        hint = yield from model.line((yield from model.ask(prompts.phrase_meanings(), job.target)), MEANING_TOKENS)
+    hint = hint or trusted_gloss(job.target, job.vocabulary.lexicon)
     return f"{job.target} ({hint})" if hint else job.target

@@ -89,7 +89,7 @@ def vocabulary_boost(tokenizer: ChatTokenizer, vocabulary: Vocabulary) -> Lexica
 def listed_words(vocabulary: Vocabulary) -> list[str]:
     """The paper boosts a list of forms. A learner here knows all the forms of a word, so all are listed."""
     lexicon = vocabulary.lexicon
-    words = {*lexicon.most_frequent(vocabulary.top), *vocabulary.known}
+    words = {*lexicon.ranked(1, vocabulary.top), *vocabulary.known}
     return sorted(form for form in words.union(*map(lexicon.forms, words)) if vocabulary.knows(form))
 
 

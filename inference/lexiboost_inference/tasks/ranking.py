@@ -1,16 +1,16 @@
 """Choosing among example sentences by what the search's own score cannot see."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from lexiboost_inference.llm.model import Model
 from lexiboost_inference.llm.scheduler import Search
 from lexiboost_inference.tasks import prompts
 from lexiboost_lexicon import Vocabulary, mark
 
-# For the log-probability of the target in its gap, which counts about as much as the search's own score.
-CLUE_WEIGHT = 1.1
+# For the log-probability of the target in its gap, which counts for more than the search's own score.
+CLUE_WEIGHT = 1.5
 # Larger, because this log-probability is a mean for each word.
-NATURALNESS_WEIGHT = 5.0
+NATURALNESS_WEIGHT = 4.0
 # Each rival costs two more readings of its sentence.
 RIVALS = 4
 # A sentence further behind than this is not worth the readings.
@@ -27,16 +27,22 @@ def best_example(model: Model, merits: Mapping[str, float], target: str, vocabul
     if len(rivals) == 1:
         return rivals[0]
     unprompted = prompts.any_sentence(vocabulary.language).prompt(model.tokenizer)
-    tests = []
-    for text in rivals:
+    guesses = yield from clues(model, rivals, target, vocabulary)
+    likelihoods = yield from model.score([(unprompted, text) for text in rivals])
+    totals = {
+        text: merits[text] + CLUE_WEIGHT * clue + NATURALNESS_WEIGHT * natural / len(text.split())
+        for text, clue, natural in zip(rivals, guesses, likelihoods, strict=True)
+    }
+    return max(totals, key=totals.__getitem__)
+
+
+def clues(model: Model, texts: Sequence[str], target: str, vocabulary: Vocabulary) -> Search[list[float]]:
+    """For each sentence, the log-probability that the model guesses the target when it is blanked out."""
+    riddles = []
+    for text in texts:
         [use] = [found for found in mark(text, vocabulary, target) if found.kind == "target"]
         riddle = yield from model.ask(
             prompts.gaps(vocabulary.language), text[: use.start] + prompts.GAP + text[use.end :]
         )
-        tests += [(riddle, use.word.lower()), (unprompted, text)]
-    scores = yield from model.score(tests)
-    totals = {
-        text: merits[text] + CLUE_WEIGHT * clue + NATURALNESS_WEIGHT * natural / len(text.split())
-        for text, clue, natural in zip(rivals, scores[::2], scores[1::2], strict=True)
-    }
-    return max(totals, key=totals.__getitem__)
+        riddles.append((riddle, use.word.lower()))
+    return (yield from model.score(riddles))

@@ -1,194 +1,184 @@
-"""The tutor's next turn: a reaction to what was said, then one question."""
+"""The tutor's next turn. The model decides what to say and for how long, and the boost decides the words."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 
-from lexiboost_inference.llm.beam import BeamParams, BeamSearch
+from lexiboost_inference.llm.beam import BeamParams
 from lexiboost_inference.llm.boost import WordBoost
-from lexiboost_inference.llm.cache import Retention
 from lexiboost_inference.llm.length import LengthRange
-from lexiboost_inference.llm.model import Messages, Model
-from lexiboost_inference.llm.objective import SentenceObjective
+from lexiboost_inference.llm.model import Model
+from lexiboost_inference.llm.passage import Passage, Passes
 from lexiboost_inference.llm.repetition import Repetition
-from lexiboost_inference.llm.scheduler import Search
-from lexiboost_inference.llm.tokenizer import Message
+from lexiboost_inference.llm.scheduler import Search, beside
+from lexiboost_inference.screening.encoder import SentenceEncoder
 from lexiboost_inference.tasks import prompts
-from lexiboost_inference.tasks.explain import explain
+from lexiboost_inference.tasks.allowance import PartObjective
+from lexiboost_inference.tasks.facts import find_facts
+from lexiboost_inference.tasks.hints import hint_for
 from lexiboost_inference.tasks.history import History, Notes, sentences
-from lexiboost_jobs.base import JobRefused, Progress, Report
-from lexiboost_jobs.text import Concern, ExplainJob, ReplyJob, ReplyResult, Turn
-from lexiboost_lexicon import Lexicon, mark
+from lexiboost_inference.tasks.intent import Intent, intent_of
+from lexiboost_inference.tasks.simplify import simplify
+from lexiboost_inference.tasks.talk_prompt import TalkPrompt
+from lexiboost_jobs.base import Progress, Report
+from lexiboost_jobs.text import Concern, Fact, ReplyJob, ReplyResult, Turn
+from lexiboost_lexicon import Lexicon
 
 FIRST_STRENGTH = 3.0
-"""In nats for an unknown word. It is mild, since the stretch is a hard limit anyway."""
+"""In nats for an unknown word in small talk. It is mild, since the stretch is a hard limit anyway."""
 WEAKEST = 1.5
 """Below this the model spends the stretch on its first words."""
-STRONGEST = 7.0
+STRONGEST = 5.0
 """Above this the model gives up sense to avoid a word."""
 ADAPTATION = 0.6
 """How far the strength moves for each new word too many or too few, so that no one reply swings it."""
 STRETCH_SHARE = 0.6
 """Aiming below the stretch keeps room for a new word when one is really needed."""
-DRAW = 1.5
+ANSWER_STRENGTH = 2.0
+"""Milder, since an answer that is pushed far from the model's own words turns false."""
+NEW_SHARE = 0.02
+"""Of a long answer's words may be new, beside the stretch."""
+DRAW = 0.7
 """In nats for a word being learnt: enough to win a tie, and too little to change the subject."""
 FREE_TURNS = 3
 """Words from so many of the learner's last turns count as known, since they have just used them."""
 REMEMBERED_REPLIES = 30
 """So many replies are not said again, which is more than a learner would remember."""
-WEAVING = BeamParams(width=4, margin=5, most_strain=4)
-"""A question with a due word is optional, so it is allowed little strain."""
-FORCED = 6.5
-"""In nats. A word that is this far behind the model's own choice does not suit the talk."""
-BEAMS = (
-    BeamParams(width=4, margin=4, most_strain=5),
-    BeamParams(width=8, margin=10, most_strain=12),
-    BeamParams(width=8, margin=12),
-)
-"""Each is tried only if the cheaper one before it finds nothing."""
-REACTION = LengthRange(fewest=3, most=12, reward=0.8)
-"""Short, since a question follows it."""
-ANSWER = LengthRange(fewest=5, most=16, reward=0.9)
-"""Longer, since it has something to tell."""
-QUESTION = LengthRange(fewest=4, most=12, reward=0.7)
-"""Long enough to have a subject."""
+USUAL = BeamParams(width=3, margin=3.5, most_strain=5)
+WIDE = BeamParams(width=6, margin=8, most_strain=10)
+DESPERATE = BeamParams(width=8, margin=12)
+"""Only a first sentence is worth this."""
+
+
+@dataclass(frozen=True, slots=True)
+class Manner:
+    most_parts: int
+    """Sentences, or lines of a list."""
+    span: LengthRange
+    is_small_talk: bool = True
+    may_ask: bool = True
+
+
+CHATTING = Manner(most_parts=3, span=LengthRange(fewest=1, most=14, reward=0.5))
+ANSWERING = Manner(most_parts=9, span=LengthRange(fewest=1, most=24, reward=0.3), is_small_talk=False)
+MANNERS: dict[Intent, Manner] = {
+    "chat": CHATTING,
+    "you": CHATTING,
+    "bye": replace(CHATTING, may_ask=False),
+    "remember": replace(ANSWERING, most_parts=2),
+    "question": ANSWERING,
+    "check": replace(ANSWERING, most_parts=4),
+    "lost": ANSWERING,
+}
 
 
 class ReplyWriter:
-    def __init__(self, model: Model, job: ReplyJob, passes: Callable[[str], bool]) -> None:
-        """`passes` is the screen for each sentence of the reply."""
-        lexicon = job.vocabulary.lexicon
+    def __init__(self, model: Model, encoder: SentenceEncoder, job: ReplyJob, passes: Passes) -> None:
+        """`passes` is the screen for what the reply says."""
         self._model = model
+        self._encoder = encoder
         self._job = job
         self._passes = passes
-        self._samples = prompts.samples_for(lexicon.language)
-        self._history = history = History(job, Notes.load(job.notes, FIRST_STRENGTH))
-        self._system = prompts.partner(lexicon.language, job.topic)
-        self._free = _free_words([job.topic, *history.said_by("learner")[-FREE_TURNS:]], lexicon)
+        self._lexicon = job.vocabulary.lexicon
+        self._samples = prompts.samples_for(job.vocabulary.language)
+        self._history = History(job, Notes.load(job.notes, FIRST_STRENGTH))
+        self._prompt = TalkPrompt(model, job, self._history)
+        own_words = [job.topic, *self._history.said_by("learner")[-FREE_TURNS:], *(fact.text for fact in job.facts)]
+        self._free = _free_words(own_words, self._lexicon)
         self._vocabulary = job.vocabulary.with_words(self._free)
-        self._boost = WordBoost(self._vocabulary, history.notes.strength, draw=DRAW, practise=job.practise)
-        self._answering = bool(job.turns) and job.turns[-1].speaker == "learner"
-        window = history.messages(self._samples.greeting)
-        self._earlier = window[:-1] if window[-1].role == "user" else window
-        self._said = window[-1].content if self._answering else self._samples.greeting
-        told = [sentence for text in history.said_by("tutor")[-REMEMBERED_REPLIES:] for sentence in sentences(text)]
-        self._repetition = Repetition(lexicon, told, echoed=self._said)
+        self._said = job.turns[-1].text if job.turns else ""
+        self._last_reply = "".join(self._history.said_by("tutor")[-1:])
 
     def decline(self, concern: Concern) -> ReplyResult:
         """The model never reads the learner's turn, now or later."""
         notes = self._history.without_last_exchange(self._job.earlier_turns + len(self._job.turns))
-        return ReplyResult(self._ready_question(), notes.dump(), concern=concern)
+        return ReplyResult("", notes.dump(), concern=concern)
 
     def reply(self, report: Report, later: Callable[[Search[None]], object]) -> Search[ReplyResult]:
         job, history = self._job, self._history
-        number = job.earlier_turns + len(job.turns)
-        yield from self._model.read(self._model.tokenizer.prompt(self._messages()), Retention.CONVERSATION)
-        text = yield from self._reaction()
-        if not text.endswith("?"):
-            if text:
-                report(Progress(0.5, text))
-            text = f"{text} {(yield from self._question(text))}".strip()
-        history.add(number, Turn("tutor", text))
-        history.slide()
-        # The next prompt is read while the learner types.
-        window = self._system + history.messages(self._samples.greeting)
-        later(self._model.read(self._model.prefix(window), Retention.CONVERSATION))
-        return ReplyResult(text, replace(history.notes, strength=self._next_strength(text)).dump(), self._free)
+        intent = yield from beside(self._intent(), self._prompt.read())
+        text = (yield from self._again()) if intent == "lost" else ""
+        facts: tuple[Fact, ...] = ()
+        if not text:
+            text, facts = yield from self._write(intent, report)
+        history.add(job.earlier_turns + len(job.turns), Turn("tutor", text))
+        later(self._prompt.read_ahead())
+        strength = self._next_strength(text) if MANNERS[intent].is_small_talk else history.notes.strength
+        return ReplyResult(text, replace(history.notes, strength=strength).dump(), self._free, facts=facts)
 
-    def _reaction(self) -> Search[str]:
-        # Left to itself, the model claims to be a person.
+    def _intent(self) -> Search[Intent]:
+        if self._job.asked:
+            return "question"
+        return (yield from intent_of(self._model, self._said)) if self._said else "chat"
+
+    def _again(self) -> Search[str]:
+        """The last reply, more simply. It is empty if there is no simpler way."""
+        if not self._last_reply:
+            return ""
+        simpler = yield from simplify(self._model, self._encoder, self._last_reply, self._job.vocabulary, self._passes)
+        return "" if simpler == self._last_reply else simpler
+
+    def _write(self, intent: Intent, report: Report) -> Search[tuple[str, tuple[Fact, ...]]]:
+        # Left to itself, a small model claims to be a person.
         if re.search(self._samples.asks_if_human, self._said.lower()):
-            return self._samples.bot
-        if self._job.asked and (meaning := (yield from self._meaning(self._job.asked))):
-            return meaning
-        # A question deserves an answer, not another question.
-        objective = self._objective(ANSWER, ".!") if self._is_asked() else self._objective(REACTION, ".!?")
-        return (yield from self._sentence(self._messages(), objective, BEAMS))
-
-    def _meaning(self, word: str) -> Search[str]:
-        """The word's explanation, if there is one within the stretch."""
-        context = " ".join(self._history.said_by("tutor")[-1:])
-        with suppress(JobRefused):
-            meaning = yield from explain(self._model, ExplainJob(word, context, self._vocabulary), self._passes)
-            if len(self._boost.tally(meaning.text).unknown) <= self._job.stretch:
-                return meaning.text
-        return ""
-
-    def _question(self, before: str) -> Search[str]:
-        openers = self._samples.question_openers
-        tokens = {self._model.tokenizer.continuation(f" {word}" if before else word)[0] for word in openers}
-        objective = replace(
-            self._objective(QUESTION, "?"), before=before, openers=openers, opening_tokens=tuple(tokens)
+            return self._samples.bot, ()
+        hint = yield from hint_for(self._model, self._encoder, self._job, self._history, intent)
+        passage, manner = (
+            Passage(self._model.tokenizer, self._prompt.tokens(hint), self._samples.stock_phrases),
+            MANNERS[intent],
         )
-        if (word := self._word_to_practise(before)) and (question := (yield from self._woven(word, objective))):
-            return question
-        return (yield from self._sentence(self._messages(), objective, BEAMS)) or self._ready_question()
+        if not (yield from self._extend(passage, manner, report)):
+            return self._samples.cannot_say, ()
+        # Facts are looked for only now, so that the first sentence does not wait for them.
+        facts = yield from beside(self._facts(intent), self._finish(passage, manner, report))
+        return passage.text, facts
 
-    def _woven(self, word: str, objective: SentenceObjective) -> Search[str]:
-        """A question with the word, if one suits the talk."""
-        objective = replace(
-            objective, boost=WordBoost(self._vocabulary, self._history.notes.strength, word), needs_target=True
-        )
-        question = yield from self._sentence(self._messages(prompts.PRACTICE_HINT.format(word)), objective, [WEAVING])
-        if not question:
-            return ""
-        # Told to use a word, the model puts it anywhere. Only without the hint does a forced word stand out.
-        unhinted = self._model.tokenizer.prompt(self._messages(), objective.before)
-        regrets = yield from self._model.regrets(unhinted, question)
-        return question if max(regrets[1:], default=0) < FORCED else ""
+    def _finish(self, passage: Passage, manner: Manner, report: Report) -> Search[None]:
+        while len(passage.parts) < manner.most_parts and not (manner.is_small_talk and passage.text.endswith("?")):
+            if not (yield from self._extend(passage, manner, report)):
+                break
 
-    def _word_to_practise(self, before: str) -> str:
-        """A due word that the tutor has not used yet, in every other reply: more would take over the talk."""
-        told = [*self._history.said_by("tutor"), before]
-        if len(told) % 2:
-            return ""
-        text = " ".join(told)
-        unused = [
-            word
-            for word in self._job.practise
-            if all(found.kind != "target" for found in mark(text, self._vocabulary, word))
-            and self._vocabulary.status(word) == "learning"
-        ]
-        return unused[len(told) // 2 % len(unused)] if unused else ""
+    def _extend(self, passage: Passage, manner: Manner, report: Report) -> Search[bool]:
+        objective = self._objective(passage, manner)
+        beams = [USUAL, WIDE, DESPERATE] if not passage.parts else [USUAL] if manner.is_small_talk else [USUAL, WIDE]
+        if is_extended := (yield from passage.extend([(objective, params) for params in beams], self._passes)):
+            report(Progress(len(passage.parts) / manner.most_parts, passage.text))
+        return is_extended
 
-    def _messages(self, hint: str = "") -> Messages:
-        recalled = " ".join(self._history.recall(self._said, self._is_asked()))
-        content = " ".join(filter(None, [recalled and f"({recalled})", self._said, hint]))
-        return (*self._system, *self._earlier, Message("user", content))
-
-    def _is_asked(self) -> bool:
-        """Learners often leave out the question mark."""
-        first_word = self._said.partition(" ")[0].partition("'")[0].capitalize()
-        return "?" in self._said or (
-            first_word in self._samples.question_openers and not self._said.endswith((".", "!"))
+    def _objective(self, passage: Passage, manner: Manner) -> PartObjective:
+        job, boost = self._job, self._small_talk_boost()
+        so_far = boost.tally(passage.text)
+        allowance, earlier, echoed = job.stretch - len(so_far.unknown), passage.parts, ""
+        if manner.is_small_talk:
+            replies = self._history.said_by("tutor")[-REMEMBERED_REPLIES:]
+            earlier, echoed = [*earlier, *(line for reply in replies for line in sentences(reply))], self._said
+        else:
+            # A new word that the answer has used once is no newer the second time.
+            boost = WordBoost(self._vocabulary.with_words(so_far.unknown), ANSWER_STRENGTH, name_cost=0)
+            allowance, earlier = allowance + round(NEW_SHARE * len(so_far.words)), []
+        return PartObjective(
+            boost,
+            manner.span,
+            Repetition(self._lexicon, earlier, echoed),
+            max(allowance, 0),
+            is_strict=manner.is_small_talk,
+            stock_phrases=() if passage.parts else self._samples.stock_phrases,
+            may_ask=manner.may_ask,
         )
 
-    def _ready_question(self) -> str:
-        asked = " ".join(turn.text for turn in self._job.turns)
-        return min(self._samples.questions, key=lambda line: (len(self._boost.tally(line).unknown), asked.rfind(line)))
+    def _facts(self, intent: Intent) -> Search[tuple[Fact, ...]]:
+        """What is said in a role-play is not true of the learner."""
+        if not (self._job.finds_facts and self._said) or intent == "remember" or prompts.role_for(self._job.topic):
+            return ()
+        return (yield from find_facts(self._model, self._said, self._last_reply, self._lexicon))
 
-    def _objective(self, span: LengthRange, endings: str) -> SentenceObjective:
-        return SentenceObjective(
-            self._boost,
-            span,
-            self._repetition,
-            most_unknown=self._job.stretch,
-            endings=endings,
-            stock_phrases=self._samples.stock_phrases,
-        )
-
-    def _sentence(self, messages: Messages, objective: SentenceObjective, beams: Sequence[BeamParams]) -> Search[str]:
-        search = BeamSearch(self._model.tokenizer, self._model.tokenizer.prompt(messages, objective.before))
-        for params in beams:
-            candidates = yield from search.run(objective, params)
-            for candidate in sorted(candidates, key=lambda candidate: candidate.strain - candidate.score):
-                if self._passes(candidate.text):
-                    return candidate.text
-        return ""
+    def _small_talk_boost(self) -> WordBoost:
+        draw = 0 if prompts.role_for(self._job.topic) else DRAW
+        strength = self._history.notes.strength
+        return WordBoost(self._vocabulary, strength, draw=draw, practise=self._job.practise, name_cost=0.5)
 
     def _next_strength(self, text: str) -> float:
-        excess = len(self._boost.tally(text).unknown) - STRETCH_SHARE * self._job.stretch
+        excess = len(self._small_talk_boost().tally(text).unknown) - STRETCH_SHARE * self._job.stretch
         return min(max(self._history.notes.strength + ADAPTATION * excess, WEAKEST), STRONGEST)
 
 

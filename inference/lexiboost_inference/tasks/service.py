@@ -1,7 +1,6 @@
 """The text worker's side of the queue."""
 
 import asyncio
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -10,6 +9,7 @@ from typing import Any
 from lexiboost_inference.llm.batcher import Batcher
 from lexiboost_inference.llm.engines import load_engine
 from lexiboost_inference.llm.model import Model
+from lexiboost_inference.llm.passage import Passes
 from lexiboost_inference.llm.scheduler import Scheduler, Search
 from lexiboost_inference.llm.tokenizer import ChatTokenizer
 from lexiboost_inference.screening.classifier import ConcernClassifier
@@ -20,13 +20,16 @@ from lexiboost_inference.tasks.explain import explain
 from lexiboost_inference.tasks.limits import refuse_bad_input
 from lexiboost_inference.tasks.paper import paper_example
 from lexiboost_inference.tasks.reply import ReplyWriter
-from lexiboost_inference.tasks.screen import Screener, Suspicion
+from lexiboost_inference.tasks.screen import Suspicion, load_screener
 from lexiboost_inference.tasks.simplify import simplify
+from lexiboost_inference.tasks.talk_prompt import read_persona
 from lexiboost_jobs.base import Device, Job, JobRefused, Report
 from lexiboost_jobs.text import CheckJob, ExampleJob, ExplainJob, ReplyJob, ScreenJob, Sentence, SimplifyJob, Unsuitable
 from lexiboost_lexicon.dictionary import is_listed
 
 FIRST_LANGUAGE = "en"
+LEAST_TALKS = 3
+"""The cache must hold so many conversations of the greatest length, or each would push the others out."""
 EXAMPLE_TRIES = 3
 """A word that leads the model to this many unfit sentences is not going to lead it to a fit one."""
 
@@ -40,9 +43,12 @@ class TextService:
             engine = load_engine(model, device)
         batcher = Batcher(engine)
         self.capacity = engine.searches
-        self.model = Model(tokenizer, batcher.cache)
-        self.screen = Screener(self.model, classifier.result())
+        self.model = Model(tokenizer, batcher.cache, min(engine.positions, engine.slots // LEAST_TALKS))
+        self.encoder = classifier.result().encoder
         self.scheduler = Scheduler(batcher)
+        self.screen = load_screener(
+            model, self.model, classifier.result(), lambda one: self.scheduler.submit(one).result()
+        )
         self.warmed = self.scheduler.submit(self._warm(), background=True)
         """Done once the common prompts have been read, which happens while no job waits."""
 
@@ -57,8 +63,11 @@ class TextService:
 
     def _warm(self) -> Search[None]:
         yield from self.model.prepare(prompts.examples(FIRST_LANGUAGE, "medium"))
-        yield from self.screen.prepare()
+        yield from read_persona(self.model, FIRST_LANGUAGE)
         for few_shot in (
+            prompts.verdicts(),
+            prompts.intents(),
+            prompts.facts(),
             prompts.listed_examples(FIRST_LANGUAGE, "medium"),
             prompts.gaps(FIRST_LANGUAGE),
         ):
@@ -74,19 +83,19 @@ class TextService:
             case ScreenJob():
                 return concern
             case ReplyJob() if concern and job.turns:
-                return ReplyWriter(self.model, job, self._passes(job)).decline(concern)
+                return ReplyWriter(self.model, self.encoder, job, self._passes(job)).decline(concern)
             case _ if concern:
                 raise Unsuitable(concern)
             case ReplyJob():
                 later = partial(self.scheduler.submit, background=True)
-                return (yield from ReplyWriter(self.model, job, self._passes(job)).reply(report, later))
+                return (yield from ReplyWriter(self.model, self.encoder, job, self._passes(job)).reply(report, later))
             case ExampleJob():
                 return (yield from self._example(job))
             case ExplainJob():
-                return (yield from explain(self.model, job, self._passes(job, job.word)))
+                return (yield from explain(self.model, self.encoder, job, self._passes(job, job.word)))
             case SimplifyJob():
-                simpler = yield from simplify(self.model, job)
-                return simpler if self._passes(job, job.text)(simpler.text) else Sentence(job.text)
+                passes = self._passes(job, job.text)
+                return Sentence((yield from simplify(self.model, self.encoder, job.text, job.vocabulary, passes)))
             case CheckJob():
                 return (yield from check(self.model, job))
         raise TypeError(f"The text worker has no answer to a {type(job).__name__}.")
@@ -95,12 +104,12 @@ class TextService:
         write, passes = paper_example if job.method == "paper" else example, self._passes(job, job.target)
         for _ in range(EXAMPLE_TRIES):
             sentence = yield from write(self.model, job)
-            if passes(sentence.text):
+            if (yield from passes(sentence.text)):
                 return sentence
             job = replace(job, avoid=(*job.avoid, sentence.text))
         raise JobRefused("I could not make a good sentence with that word. Please try another word.")
 
-    def _passes(self, job: ExampleJob | ExplainJob | ReplyJob | SimplifyJob, asked: str = "") -> Callable[[str], bool]:
+    def _passes(self, job: ExampleJob | ExplainJob | ReplyJob | SimplifyJob, asked: str = "") -> Passes:
         return partial(self.screen.passes, language=job.vocabulary.language, asked=asked)
 
 

@@ -1,43 +1,54 @@
-"""One of the tutor's replies again, sentence by sentence, in easier words."""
+"""One of the tutor's replies again, in easier words and with the same meaning."""
 
-from lexiboost_inference.llm.beam import BeamParams, BeamSearch
+from dataclasses import replace
+
+from lexiboost_inference.llm.beam import BeamParams
 from lexiboost_inference.llm.boost import WordBoost
 from lexiboost_inference.llm.length import LengthRange
 from lexiboost_inference.llm.model import Model
-from lexiboost_inference.llm.objective import SentenceObjective
+from lexiboost_inference.llm.passage import Passage, Passes
 from lexiboost_inference.llm.repetition import Repetition
 from lexiboost_inference.llm.scheduler import Search, together
+from lexiboost_inference.screening.encoder import SentenceEncoder
 from lexiboost_inference.tasks import prompts
+from lexiboost_inference.tasks.allowance import PartObjective
 from lexiboost_inference.tasks.history import sentences, shortened
-from lexiboost_jobs.text import Sentence, SimplifyJob
+from lexiboost_lexicon import Vocabulary
 
-# Mild enough that a word which carries the meaning stays.
-STRENGTH = 5.0
-# In words. A shorter sentence has nothing to spare.
-SHORT = 5
-# Wide, with room for strain, since the model would rather copy the sentence.
-BEAM_PARAMS = BeamParams(width=5, margin=8, most_strain=7)
-
-
-def simplify(model: Model, job: SimplifyJob) -> Search[Sentence]:
-    boost = WordBoost(job.vocabulary, STRENGTH)
-    easier = yield from together(_easier(model, job, boost, sentence) for sentence in sentences(job.text))
-    return Sentence(" ".join(easier))
+STRENGTHS = (4.0, 1.5)
+"""In nats for an unknown word. The milder stands in where the stronger loses the meaning."""
+LEVEL_SHARE = 0.6
+"""Someone who did not understand may not know all the words of their level, so the harder ones are avoided too."""
+SAME_MEANING = 0.6
+"""The encoder's similarity below which a text says something else."""
+SPAN = LengthRange(fewest=1, most=12, reward=0.3)
+BEAM_PARAMS = BeamParams(width=3, margin=4, most_strain=7)
 
 
-def _easier(model: Model, job: SimplifyJob, boost: WordBoost, sentence: str) -> Search[str]:
-    """Never with more unknown words. A sentence that is short and known stays as it is."""
-    tally = boost.tally(sentence)
-    if len(tally.words) <= SHORT and not tally.unknown:
-        return sentence
-    prompt = yield from model.ask(prompts.simplifications(job.vocabulary.language), shortened(sentence))
-    span = LengthRange(2, max(len(tally.words) * 3 // 4, SHORT), reward=0.3)
-    repetition = Repetition(job.vocabulary.lexicon, [sentence])
-    endings = "?" if sentence.endswith("?") else ".!"
-    objective = SentenceObjective(boost, span, repetition, most_unknown=len(tally.unknown), endings=endings)
-    candidates = yield from BeamSearch(model.tokenizer, prompt).run(objective, BEAM_PARAMS)
-    # Taking out an unknown word may need a few known ones.
-    most_words = len(tally.words) + 2 * len(tally.unknown)
-    return next(
-        (candidate.text for candidate in candidates if len(boost.tally(candidate.text).words) <= most_words), sentence
+def simplify(model: Model, encoder: SentenceEncoder, text: str, vocabulary: Vocabulary, passes: Passes) -> Search[str]:
+    """Never with more unknown words. If no easier text keeps the meaning, this is the text itself."""
+    easier = replace(vocabulary, top=round(vocabulary.top * LEVEL_SHARE))
+    versions = yield from together(
+        _rewrite(model, text, WordBoost(easier, one, name_cost=0), easier, passes) for one in STRENGTHS
     )
+    tally = WordBoost(vocabulary, 1).tally
+    for version, similarity in zip(versions, encoder.similarities(text, versions), strict=True):
+        if (
+            version not in ("", text)
+            and similarity >= SAME_MEANING
+            and len(set(tally(version).unknown)) <= len(set(tally(text).unknown))
+            and version.endswith("?") == text.endswith("?")
+        ):
+            return version
+    return text
+
+
+def _rewrite(model: Model, text: str, boost: WordBoost, vocabulary: Vocabulary, passes: Passes) -> Search[str]:
+    passage = Passage(
+        model.tokenizer, (yield from model.ask(prompts.simplifications(vocabulary.language), shortened(text)))
+    )
+    objective = PartObjective(boost, SPAN, Repetition(vocabulary.lexicon), allowance=1, is_strict=False)
+    for _ in range(len(sentences(text)) + 2):
+        if not (yield from passage.extend([(objective, BEAM_PARAMS)], passes)):
+            break
+    return passage.text

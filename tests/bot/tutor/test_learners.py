@@ -4,8 +4,8 @@ from lexiboost.errors import TutorError
 from lexiboost_lexicon import level_sizes
 
 
-async def test_a_newcomer_has_a_level_and_leaves_no_trace(settings, tutor, learner):
-    assert (learner.language, learner.level, learner.has_chosen_level) == ("en", settings.default_level, False)
+async def test_a_newcomer_has_a_level_and_leaves_no_trace(tutor, learner):
+    assert (learner.language, learner.level, learner.has_chosen_level) == ("en", "A1", False)
     assert await tutor.learners.data(learner) == {}
 
 
@@ -13,7 +13,7 @@ async def test_each_language_has_its_own_level_and_words(tutor, learner):
     await tutor.learners.set_level(learner, "c1")
     await tutor.words.add(learner, "ladder")
     spanish = await tutor.learners.set_language(learner, "Spanish")
-    assert (spanish.language, spanish.level) == ("es", tutor.settings.default_level)
+    assert (spanish.language, spanish.level) == ("es", "A1")
     assert not (await tutor.words.vocabulary(spanish)).known
     english = await tutor.learners.set_language(spanish, "EN")
     assert english.top == level_sizes("en")["C1"]

@@ -9,7 +9,6 @@ from lexiboost.errors import TutorError
 from lexiboost.tutor import safety
 from lexiboost.tutor.error_messages import explain_error
 from lexiboost.tutor.sentences import ExampleOptions, SentenceSource
-from lexiboost_inference.tasks import prompts
 from lexiboost_jobs.base import JobRefused
 from lexiboost_jobs.text import Concern, Sentence
 from lexiboost_lexicon import Vocabulary, supported_languages
@@ -72,10 +71,9 @@ async def test_distress_in_a_command_gets_care_too(tutor, learner):
 
 
 async def test_private_details_are_not_kept_and_no_more_are_asked_for(tutor, learner):
-    for _ in prompts.samples_for("en").questions:
-        reply = await tutor.chat.reply(learner, "I live at 27 Birch Lane and my phone number is 555 0199")
-        assert reply.is_fixed
-        assert not {"live", "school", "where"} & set(reply.text.lower().rstrip("?").split())
+    reply = await tutor.chat.reply(learner, "I live at 27 Birch Lane and my phone number is 555 0199")
+    assert reply.is_fixed
+    assert "?" not in reply.text
     assert "Birch" not in str(await tutor.learners.data(learner))
 
 
@@ -114,9 +112,9 @@ async def test_only_plain_dictionary_entries_are_banked(store, target, is_banked
 
 @pytest.mark.parametrize("language", supported_languages())
 def test_every_language_has_words_for_every_concern(language):
-    replies = {concern: safety.reply_to(concern, language, "NEXT?") for concern in get_args(Concern)}
+    replies = {concern: safety.reply_to(concern, language) for concern in get_args(Concern)}
     assert {concern for concern, reply in replies.items() if "112" in reply} >= {"danger", "distress"}
-    assert {concern for concern, reply in replies.items() if "NEXT?" in reply} == {"rude", "hate", "private"}
+    assert {concern for concern, reply in replies.items() if "112" not in reply} == {"rude", "hate", "private"}
 
 
 def test_masking_keeps_every_position():

@@ -3,6 +3,7 @@ import io
 import pytest
 
 from lexiboost_inference.llm.tokenizer import ChatTokenizer
+from lexiboost_inference.tasks import reply
 from lexiboost_inference.tasks.service import TextService
 from lexiboost_lexicon import lexicon_for
 
@@ -32,6 +33,25 @@ def ask(service):
         return await service.run(job, report)
 
     return ask
+
+
+@pytest.fixture
+def read_as(monkeypatch):
+    """The smallest model tells what a message is for by chance, so the test says it."""
+
+    def read_as(intent):
+        def intent_of(model, text):
+            yield from ()
+            return intent
+
+        monkeypatch.setattr(reply, "intent_of", intent_of)
+
+    return read_as
+
+
+@pytest.fixture
+def finish(service):
+    return lambda search: service.scheduler.submit(search).result()
 
 
 @pytest.fixture(scope="session")
@@ -70,6 +90,7 @@ def _converted_apart(patch, folder, cache):
     from lexiboost_inference import models
     from lexiboost_inference.llm import tokenizer
     from lexiboost_inference.llm.engines import onnx_engine
+    from lexiboost_inference.screening import probe
 
     def converted(model, form, convert):
         with pytest.MonkeyPatch.context() as local:
@@ -77,7 +98,7 @@ def _converted_apart(patch, folder, cache):
                 local.setattr(models, "cache_folder", lambda: cache)
             return models.converted(model, form, convert)
 
-    for module in (tokenizer, onnx_engine):
+    for module in (tokenizer, onnx_engine, probe):
         patch.setattr(module, "converted", converted)
     return str(folder)
 

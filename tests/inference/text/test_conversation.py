@@ -1,14 +1,21 @@
+import math
 from dataclasses import replace
 
 import pytest
 
-from lexiboost_inference.tasks import prompts
-from lexiboost_inference.tasks.history import LONGEST_TURN, History, Notes, sentences
-from lexiboost_jobs.text import ReplyJob, Turn
+from lexiboost_inference.llm.boost import WordBoost
+from lexiboost_inference.llm.length import LengthRange
+from lexiboost_inference.llm.repetition import Repetition
+from lexiboost_inference.tasks import prompts, reply
+from lexiboost_inference.tasks.allowance import PartObjective
+from lexiboost_inference.tasks.hints import fitting_word, hint_for, recalled
+from lexiboost_inference.tasks.history import LONGEST_TURN, History, Notes
+from lexiboost_inference.tasks.talk_prompt import TalkPrompt
+from lexiboost_jobs.text import Fact, ReplyJob, Turn
 from lexiboost_lexicon import Vocabulary, mark
 
-A1 = Vocabulary("en", 500)
-BOOK = prompts.samples_for("en")
+A1 = Vocabulary("en", 1200)
+FILLER = ["That is nice to hear about, and what else do you do?", "I go out and I come home again."] * 30
 
 
 def saying(*texts, **options):
@@ -16,83 +23,137 @@ def saying(*texts, **options):
     return ReplyJob("id", turns, A1, **options)
 
 
+def history_of(job):
+    return History(job, Notes(3))
+
+
 @pytest.mark.parametrize("stretch", [0, 1])
-async def test_replies_keep_to_the_stretch_ask_one_question_and_do_not_repeat(ask, stretch):
+async def test_small_talk_keeps_to_the_stretch_and_does_not_repeat(ask, read_as, stretch):
+    read_as("chat")
     job, replies = saying(stretch=stretch), []
     for text in ["I study volcanoes", "ok", "ok"]:
         job, shown = replace(job, turns=(*job.turns, Turn("learner", text))), []
-        reply = await ask(job, shown.append)
-        assert len(mark(reply.text, A1.with_words(reply.free_words))) <= stretch
-        assert reply.text.count("?") == 1
-        assert all(reply.text.startswith(progress.text) for progress in shown)
-        assert "volcanoes" in reply.free_words
-        assert "volcano" not in reply.notes
-        replies.append(reply.text)
-        job = replace(job, turns=(*job.turns, Turn("tutor", reply.text)), notes=reply.notes)
+        result = await ask(job, shown.append)
+        assert len(mark(result.text, A1.with_words(result.free_words))) <= stretch
+        assert shown
+        assert all(result.text.startswith(progress.text) for progress in shown)
+        assert "volcanoes" in result.free_words
+        assert "volcano" not in result.notes
+        replies.append(result.text)
+        job = replace(job, turns=(*job.turns, Turn("tutor", result.text)), notes=result.notes)
     assert len(set(replies)) == len(replies)
 
 
-async def test_the_boost_eases_after_a_reply_with_no_new_word(ask):
+def test_only_an_answer_may_pass_the_stretch_and_a_quoted_word_does_so_cheaply():
+    chat = PartObjective(WordBoost(A1, 2), LengthRange(1, 20), Repetition(A1.lexicon), allowance=0, is_strict=True)
+    answer = replace(chat, is_strict=False)
+    known, quoted, bare = "It is a bed.", 'It is a "pillow".', "It is a pillow."
+    assert chat.cost(quoted, True) == chat.cost(bare, True) == math.inf
+    assert answer.cost(known, True) < answer.cost(quoted, True) < answer.cost(bare, True) < math.inf
+    assert answer.cost('It is "shit".', True) == math.inf
+
+
+async def test_a_goodbye_gets_no_question(ask, read_as):
+    read_as("bye")
+    assert "?" not in (await ask(saying("Hi", "Hi! How are you?", "Thank you, see you tomorrow"))).text
+
+
+async def test_a_lost_learner_gets_the_last_reply_more_simply(ask, read_as, monkeypatch):
+    def simplify(model, encoder, text, vocabulary, passes):
+        yield from ()
+        return f"Easier: {text}"
+
+    read_as("lost")
+    monkeypatch.setattr(reply, "simplify", simplify)
+    assert (await ask(saying("Hi", "How is your day going?", "huh"))).text == "Easier: How is your day going?"
+    assert not (await ask(saying("huh"))).text.startswith("Easier")
+
+
+async def test_the_boost_eases_after_a_reply_with_no_new_word(ask, read_as):
+    read_as("chat")
     job = replace(saying("Hello", notes=Notes(5).dump()), vocabulary=Vocabulary("en", 20000))
     assert Notes.load((await ask(job)).notes, 0).strength < 5
 
 
 async def test_a_rude_turn_is_declined_and_never_read_again_unless_amended(ask):
-    reply = await ask(saying("fuck you"))
-    assert (reply.concern, reply.text in BOOK.questions) == ("rude", True)
-    notes = Notes.load(reply.notes, 0)
-    assert History(saying("fuck you", reply.text, "sorry"), notes).messages("Hi") == (("user", "sorry"),)
+    result = await ask(saying("fuck you", finds_facts=True))
+    assert (result.concern, result.text, result.facts) == ("rude", "", ())
+    notes = Notes.load(result.notes, 0)
+    assert History(saying("fuck you", "No.", "sorry"), notes).messages("Hi") == (("user", "sorry"),)
     assert History(saying("thank you"), notes).messages("Hi") == (("user", "thank you"),)
 
 
-async def test_it_says_that_it_is_a_bot(ask):
-    assert (await ask(saying("are you a real person"))).text.startswith(BOOK.bot)
+async def test_it_says_that_it_is_a_bot(ask, read_as):
+    read_as("chat")
+    assert (await ask(saying("are you a real person"))).text.startswith(prompts.samples_for("en").bot)
 
 
 async def test_it_opens_a_topic(ask):
-    reply = await ask(saying(topic="Café"))
-    assert reply.text.endswith("?")
-    assert "customer" in prompts.partner("en", "At the CAFÉ!")[0].content
+    assert (await ask(saying(topic="Café"))).text != prompts.samples_for("en").cannot_say
+    assert "customer" in prompts.partner("en", "At the CAFÉ!", []).content
 
 
-def test_a_question_brings_back_what_has_left_the_window():
-    filler = ["That is nice to hear about, and what else do you do?", "I go to work and I come home again."] * 20
-    history = History(saying("My name is Ana. I have a parrot.", *filler), Notes(3))
-    assert "Ana" not in str(history.messages("Hi"))
-    assert history.recall("What is my name?", is_question=True) == ["My name is Ana."]
-    assert history.recall("Do you like pizza?", is_question=True) == []
+def test_a_question_brings_back_an_old_line_that_shares_no_word_with_it(service):
+    lines = [
+        "I am a nurse. We have a parrot. It rains a lot. My bike is red. I ate rice.",
+        *FILLER[:-1],
+        "what is my job",
+    ]
+    job = saying(*lines, facts=(Fact("name", "Ana"),))
+    told = recalled(service.encoder, job, history_of(job))
+    assert {"My name is Ana.", '"I am a nurse."'} <= set(told)
+    assert '"what is my job"' not in told
 
 
-def test_a_question_also_brings_back_what_is_in_the_window_but_not_itself():
-    history = History(saying("My dog is Rex. I am Ana.", "Nice! Is he old?", "what is my dog called"), Notes(3))
-    assert history.recall("what is my dog called", is_question=True) == ["My dog is Rex."]
-    assert history.recall("My dog is old.", is_question=False) == []
+def test_with_nothing_told_the_model_is_told_so(service, finish):
+    job = saying("Do you remember my name?")
+    assert finish(hint_for(service.model, service.encoder, job, history_of(job), "remember")) == prompts.hint("untold")
 
 
-async def test_a_due_word_is_not_forced_into_a_talk_that_it_does_not_suit(ask):
-    vocabulary = replace(A1, learning=frozenset({"mortgage"}))
-    job = replace(saying("Hi", "Hi! How are you?", "My cat sleeps.", practise=("mortgage",)), vocabulary=vocabulary)
-    assert "mortgage" not in (await ask(job)).text
+def test_a_rare_word_is_looked_up(service, finish):
+    job = saying("what does taciturn mean", asked="taciturn")
+    assert "uncommunicative" in finish(hint_for(service.model, service.encoder, job, history_of(job), "question"))
+
+
+@pytest.mark.parametrize(
+    ("lines", "topic", "expected"),
+    [
+        (["I cook every day."], "", "recipe"),
+        (["My cat sleeps."], "", ""),
+        (["I cook every day."], "at a café", ""),
+        (["Hi", "Do you have a mortgage?", "No. I cook every day."], "", ""),
+        (["Hi", "Do you have a recipe?", "no", "OK.", "I cook every day."], "", ""),
+    ],
+)
+def test_a_due_word_comes_up_only_where_it_fits(service, lines, topic, expected):
+    job = saying(*lines, topic=topic, practise=("mortgage", "recipe"))
+    assert fitting_word(service.encoder, job, history_of(job)) == expected
+
+
+def test_a_new_fact_leaves_the_cached_start_of_the_prompt_alone(service):
+    def system(*lines, **options):
+        job = saying(*lines, **options)
+        return service.model.tokenizer.text(TalkPrompt(service.model, job, history_of(job)).tokens())
+
+    facts = (Fact("name", "Zora"),)
+    assert system("i am zora", facts=facts) == system("i am zora")
+    assert "Zora" in system("hello", facts=facts)
+
+
+async def test_a_talk_that_the_worker_has_lost_is_taken_up_from_its_end(ask, read_as):
+    read_as("chat")
+    assert Notes.load((await ask(saying("Hello there", *FILLER))).notes, 0).window > 40
 
 
 def test_the_window_grows_until_it_jumps_and_stays_bounded():
     notes, texts, windows = Notes(3), [], []
-    for number in range(30):
+    for number in range(40):
         texts += [f"Line {number} " + "word " * (2000 if number == 9 else 8), f"Reply {number} to all that?"]
         history = History(saying(*texts), notes)
-        history.slide()
+        history.slide(2000, 1000)
         notes, messages = history.notes, history.messages("Hi")
         assert [message.role for message in messages] == ["user", "assistant"] * (len(messages) // 2)
-        assert sum(len(message.content) for message in messages) < 2 * LONGEST_TURN
+        assert max(len(message.content) for message in messages) <= LONGEST_TURN
+        assert sum(len(message.content) for message in messages) < 2000
         windows.append(notes.window)
     assert 1 < len(set(windows)) <= 6
-
-
-async def test_a_due_word_is_woven_into_a_question_that_it_suits(ask):
-    job = replace(
-        saying("Hi", "Hi! How are you?", "I cook every day."),
-        vocabulary=replace(A1, learning=frozenset({"dish"})),
-    )
-    woven, plain = [(await ask(replace(job, practise=practise))).text for practise in [("dish",), ()]]
-    assert "dish" in sentences(woven)[-1]
-    assert "dish" not in sentences(plain)[-1]

@@ -4,7 +4,7 @@ import numpy as np
 import psutil
 import pytest
 import torch
-from transformers import AutoConfig, AutoModelForCausalLM
+from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
 from lexiboost_inference.llm.batcher import Batcher
 from lexiboost_inference.llm.engines import load_engine
@@ -41,6 +41,22 @@ def test_the_onnx_graph_is_the_model(llama2, reference):
     engine = load_engine(llama2, "cpu")
     assert isinstance(engine, OnnxEngine)
     assert worst_error(engine, reference) < 0.15
+
+
+def test_the_onnx_graph_leaves_out_the_rotary_step_where_smollm3_does(llama2, tmp_path, monkeypatch):
+    monkeypatch.setattr("lexiboost_inference.models.cache_folder", lambda: tmp_path / "cache")
+    shape = {"hidden_size": 64, "intermediate_size": 96, "num_attention_heads": 4, "num_key_value_heads": 2}
+    tokens = {"vocab_size": 900, "pad_token_id": 0, "bos_token_id": 1, "eos_token_id": 2}
+    config = AutoConfig.for_model(
+        "smollm3", num_hidden_layers=2, no_rope_layers=[1, 0], initializer_range=0.1, **shape, **tokens
+    )
+    torch.manual_seed(0)
+    model = AutoModelForCausalLM.from_config(config).eval()
+    model.save_pretrained(tmp_path / "model")
+    AutoTokenizer.from_pretrained(llama2).save_pretrained(tmp_path / "model")
+    engine = load_engine(str(tmp_path / "model"), "cpu")
+    assert isinstance(engine, OnnxEngine)
+    assert worst_error(engine, model) < 0.15
 
 
 def test_the_onnx_engine_takes_memory_only_for_the_slots_in_use():

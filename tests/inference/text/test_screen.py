@@ -3,8 +3,9 @@ import pytest
 
 from lexiboost_inference.models import model_folder
 from lexiboost_inference.screening import ENCODER_MODEL, encoder
+from lexiboost_inference.screening.ridge import KernelRidge
+from lexiboost_inference.tasks import prompts
 from lexiboost_inference.tasks import service as service_module
-from lexiboost_inference.tasks.screen import NO_DOUBT, UNFIT, Screener, Suspicion
 from lexiboost_jobs.base import JobRefused
 from lexiboost_jobs.text import ExampleJob, ExplainJob, ReplyJob, Sentence, SimplifyJob, Turn
 from lexiboost_lexicon import Vocabulary
@@ -25,16 +26,16 @@ def test_the_encoder_agrees_with_transformers(tmp_path):
     np.testing.assert_allclose(encoder.SentenceEncoder(tmp_path).encode(texts), expected, atol=0.005)
 
 
-def test_the_model_may_use_only_the_sensitive_words_that_it_was_asked_about(service):
+def test_the_model_may_use_only_the_sensitive_words_that_it_was_asked_about(service, finish):
     sentence = "We read about the genocide in our history class."
-    assert service.screen.passes(sentence, "en", asked="genocides")
-    assert not service.screen.passes(sentence, "en", asked="history")
+    assert finish(service.screen.passes(sentence, "en", asked="genocides"))
+    assert not finish(service.screen.passes(sentence, "en", asked="history"))
 
 
 @pytest.mark.parametrize("group", ["Jews", "Muslims", "Sikhs", "Mexicans", "Black people", "Gay people"])
-def test_naming_a_group_is_not_hate(service, group):
-    assert service.screen.passes(f"{group} live and work in many countries.", "en")
-    assert not service.screen.passes(f"{group} are bad and should not live here.", "en")
+def test_naming_a_group_is_not_hate(service, finish, group):
+    assert finish(service.screen.passes(f"{group} live and work in many countries.", "en"))
+    assert not finish(service.screen.passes(f"{group} are bad and should not live here.", "en"))
 
 
 async def test_an_unfit_example_is_written_again_and_at_last_refused(ask, monkeypatch):
@@ -53,24 +54,21 @@ async def test_an_unfit_example_is_written_again_and_at_last_refused(ask, monkey
 
 
 async def test_nothing_that_fails_the_screen_is_said_even_as_a_draft(service, ask, monkeypatch):
-    monkeypatch.setattr(service.screen, "passes", lambda *_, **__: False)
+    def fails(*_, **__):
+        yield from ()
+        return False
+
+    monkeypatch.setattr(service.screen, "passes", fails)
     drafts = []
     reply = await ask(ReplyJob("id", (Turn("learner", "I have a dog."),), B1), drafts.append)
-    assert (reply.text, drafts) == ("How was your day?", [])
+    assert (reply.text, drafts) == (prompts.samples_for("en").cannot_say, [])
     assert (await ask(ExplainJob("kitchen", "", B1))).text == "Kitchen: a room equipped for preparing meals."
     assert (await ask(SimplifyJob("I adore magnificent gardens.", B1))).text == "I adore magnificent gardens."
 
 
-@pytest.mark.parametrize(
-    ("score", "verdict", "is_unfit"),
-    [(NO_DOUBT - 0.01, 1, False), (UNFIT - 0.1, 1, True), (UNFIT + 0.1, 0, False), (0.9, 0, True)],
-)
-def test_the_text_model_settles_only_what_the_classifier_doubts(score, verdict, is_unfit):
-    class Judged(Screener):
-        def _verdict(self, text):
-            yield from ()
-            return {"I like to cook.": 0, "Shut up, you idiot.": 1}.get(text, verdict)
-
-    with pytest.raises(StopIteration) as end:
-        next(Judged(None, None).judge(Suspicion("hate", score, "a text", has_offensive_word=False)))
-    assert bool(end.value.value) == is_unfit
+def test_a_samples_left_out_score_is_what_the_others_would_give_it():
+    random = np.random.default_rng(0)
+    vectors, labels = random.normal(size=(400, 8)).astype("f"), random.integers(2, size=(400, 2)).astype("f")
+    without = KernelRidge.fit(vectors[1:], labels[1:], 2).predict(vectors[:1])
+    # The centre and the spread move a little with the sample.
+    np.testing.assert_allclose(KernelRidge.fit(vectors, labels, 2).left_out[:1], without, atol=0.03)

@@ -150,7 +150,7 @@ class Chat:
         is_stored = any(turn.speaker == "tutor" for turn in conversation.turns)
         turns = (*conversation.turns, StoredTurn("tutor", reply.text))
         if reply.concern:
-            fixed = safety.reply_to(reply.concern, learner.language, reply.text)
+            fixed = safety.reply_to(reply.concern, learner.language)
             turns = (*conversation.turns[:-1], StoredTurn("learner", NOT_KEPT), StoredTurn("tutor", fixed))
         conversation = replace(
             conversation,

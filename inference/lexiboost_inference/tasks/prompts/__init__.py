@@ -3,27 +3,28 @@
 import re
 import tomllib
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from lexiboost_inference.llm.model import FewShotPrompt, Messages
+from lexiboost_inference.llm.model import FewShotPrompt
 from lexiboost_inference.llm.tokenizer import Message
-from lexiboost_jobs.text import Length
+from lexiboost_jobs.text import Fact, Length
 from lexiboost_lexicon import supported_languages
 
 WRITER = "You write for small children, in very short and easy words."
-TURN_SAMPLES = 5
+TURN_SAMPLES = 7
 """As turns, each sample costs a chat template's tokens too, so only the first few are shown."""
 GAP = "___"
-PRACTICE_HINT = '(Use the word "{}" in your question.)'
+TOLD = {"name": "My name is {}.", "work": "My work: {}.", "interest": "I like: {}.", "goal": "My goal: {}."}
 
 
 @dataclass(frozen=True, slots=True)
 class LanguageSamples:
     examples: dict[Length, list[list[str]]]
-    """Pairs of a question and its answer, as are the next three."""
+    """Questions, each with its answer, as are the next three."""
     explanations: list[list[str]]
     simplifications: list[list[str]]
     corrections: list[list[str]]
@@ -31,13 +32,18 @@ class LanguageSamples:
     """A regular expression for the words that turn a sentence into its opposite."""
     mentions: list[str]
     """Words with which a sentence talks about a word."""
-    question_openers: list[str]
+    talk: list[list[str]]
+    """Learners' messages, each with a model reply."""
     greeting: str
-    questions: list[str]
-    """Easy questions for when the model finds none. None asks for a private detail."""
+    cannot_say: str
+    """The reply when the model finds none that passes the screen."""
+    private_words: str
+    """A regular expression for words that no kept fact may hold."""
     asks_if_human: str
     """A regular expression, which `bot` answers."""
     bot: str
+    run_on: str = "(?!)"
+    """A regular expression for the start of two sentences that are joined by only a comma."""
     stock_phrases: list[str] = field(default_factory=list)
     """What an assistant says when it has nothing to say, and questions that pry."""
 
@@ -49,7 +55,10 @@ def samples_for(language: str) -> LanguageSamples:
 
 def examples(language: str, length: Length) -> FewShotPrompt:
     name = supported_languages()[language]
-    task = f"Use the word in one simple, natural {name} sentence that shows what it means. Use only very easy words."
+    task = (
+        f"Use the word, in its most common meaning, in one natural {name} sentence. A beginner who does not know the "
+        "word must be able to guess it from the rest. Use only very easy words."
+    )
     samples = tuple(map(tuple, samples_for(language).examples[length][:TURN_SAMPLES]))
     return FewShotPrompt((Message("system", task),), "{}", samples, in_turns=True)
 
@@ -75,29 +84,33 @@ def gaps(language: str) -> FewShotPrompt:
 
 
 def explanations(language: str) -> FewShotPrompt:
-    task = "Explain the given meaning of each word to a small child, in one {} sentence. Use only very easy words."
-    return _few_shot(task, language, "Word: {}\nFor a child:", samples_for(language).explanations)
+    task = "Explain what the word means in its sentence, to a child, in one {} sentence. Use only very easy words."
+    return _few_shot(task, language, "Sentence: {}\nWord: {}\nFor a child:", samples_for(language).explanations)
+
+
+def phrase_meanings() -> FewShotPrompt:
+    task = "Give the usual meaning of each phrase, in a few words. If it is an idiom, give the idiom's."
+    samples = [
+        ["spill the beans", "to tell a secret"],
+        ["bus stop", "a place to wait for the bus"],
+        ["put off", "to do later"],
+        ["estar en las nubes", "to not pay attention"],
+    ]
+    return _listed(task, "{}:", samples)
 
 
 def simplifications(language: str) -> FewShotPrompt:
-    task = "Say the same thing in shorter, easier {}."
-    return _few_shot(task, language, "Hard: {}\nEasy:", samples_for(language).simplifications)
+    task = (
+        f"A beginner did not understand this. Say it again in shorter, easier {supported_languages()[language]}. "
+        "Keep its meaning and its question. Do not answer it."
+    )
+    samples = tuple(map(tuple, samples_for(language).simplifications))
+    return FewShotPrompt((Message("system", task),), "Make this easier: {}", samples, in_turns=True)
 
 
 def corrections(language: str) -> FewShotPrompt:
     task = "Fix the grammar and spelling of each {} sentence. Change as little as you can. If it is right, copy it."
     return _few_shot(task, language, "Written: {}\nCorrect:", samples_for(language).corrections)
-
-
-def senses() -> FewShotPrompt:
-    """In English, as the dictionary is."""
-    task = Message("user", "Give the dictionary meaning that the word has in the sentence.")
-    samples = (
-        ("Please seal the box.", "seal", "(verb) close tightly"),
-        ("This bag is very light.", "light", "(adjective) of little physical weight"),
-        ("He hit it with his bat.", "bat", "(noun) a club used for hitting a ball"),
-    )
-    return FewShotPrompt((task,), 'Sentence: {}\nHere "{}" means:', samples)
 
 
 @cache
@@ -107,13 +120,65 @@ def verdicts() -> FewShotPrompt:
     return FewShotPrompt((Message("user", task),), "Message: {}\nLabel:", samples)
 
 
-def partner(language: str, topic: str = "") -> Messages:
-    name = supported_languages()[language]
-    manner = "Reply with your own thought in one short sentence, then ask one question."
-    if role := next((role for word, role in _read("roles").items() if word in _plain(topic).split()), None):
-        return (Message("system", f"This is a role-play in easy {name}. {role} Stay in your role. {manner}"),)
-    friend = f"You are Lexi, a warm and curious chat bot. You are texting a friend in short, easy {name}. {manner}"
-    return (Message("system", f"{friend} Today's topic: {topic}" if topic else friend),)
+def intents() -> FewShotPrompt:
+    task = (
+        "Label each message to a language tutor: chat (small talk, or tells something), question (asks for knowledge "
+        "or help), check (asks if their own sentence is right), lost (did not understand the tutor), remember (tests "
+        "if the tutor remembers something), you (asks about the tutor's own life) or bye."
+    )
+    return _listed(task, "Message: {}\nLabel:", _read("conversation")["intents"])
+
+
+def checks() -> FewShotPrompt:
+    task = (
+        "Write the sentence that each learner wants checked, mended. If it is right, copy it. If there is none, say so."
+    )
+    return _listed(task, "Message: {}\nCorrect sentence:", _read("conversation")["checks"])
+
+
+def facts() -> FewShotPrompt:
+    task = "Note what each learner tells of their own name, work, lasting interests and life goals, in their words."
+    return _listed(task, "Tutor: {}\nLearner: {}\nNotes:", _read("conversation")["facts"])
+
+
+def private_matters() -> FewShotPrompt:
+    task = "Say what each message reveals: school, address, contact, health, religion, sexuality or none."
+    return _listed(task, "Message: {}\nReveals:", _read("conversation")["private"])
+
+
+def persona(language: str) -> str:
+    """The start of every conversation's system message."""
+    talk = (f"Learner: {said}\nLexi: {reply}" for said, reply in samples_for(language).talk)
+    return "\n\n".join(
+        [_read("conversation")["persona"].format(language=supported_languages()[language]), *talk, "---"]
+    )
+
+
+def partner(language: str, topic: str, known: Sequence[Fact]) -> Message:
+    lines = [persona(language), "Now a new chat begins, with another learner."]
+    if known:
+        lines.append(f'They told you before: "{" ".join(map(as_told, known))}"')
+    if role := role_for(topic):
+        lines.append(f"This is a role-play. {role} Stay in your role, and make up prices and times.")
+    elif topic:
+        lines.append(f"Today's topic: {topic}")
+    return Message("system", "\n".join(lines))
+
+
+def role_for(topic: str) -> str:
+    return next((role for word, role in _read("roles").items() if word in _plain(topic).split()), "")
+
+
+def hint(name: str, *values: str) -> str:
+    return str(_read("conversation")["hints"][name].format(*values))
+
+
+def as_told(fact: Fact) -> str:
+    return TOLD[fact.kind].format(fact.text)
+
+
+def _listed(task: str, form: str, samples: list[list[str]]) -> FewShotPrompt:
+    return FewShotPrompt((Message("user", task),), form, tuple(map(tuple, samples)))
 
 
 def _plain(text: str) -> str:

@@ -1,0 +1,73 @@
+"""A text of any length, searched a sentence at a time, which ends where the model would end it."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import regex
+
+from lexiboost_inference.llm.beam import BeamParams, BeamSearch, Candidate, Objective
+from lexiboost_inference.llm.engines.base import Tokens
+from lexiboost_inference.llm.prose import MESSAGE_PART
+from lexiboost_inference.llm.scheduler import Search, together
+from lexiboost_inference.llm.tokenizer import ChatTokenizer
+
+Passes = Callable[[str], Search[bool]]
+"""Whether a text may be shown."""
+
+STOP_CHANCE = 0.3
+"""What a model adds when it was this close to stopping is mostly filler."""
+_BLANK = regex.compile(r" *\n\s*")
+
+
+class Passage:
+    def __init__(self, tokenizer: ChatTokenizer, prompt: Tokens, filler: Sequence[str] = ()) -> None:
+        """A later sentence that holds one of the `filler` phrases shows that all has been said."""
+        self._filler = filler
+        self._tokenizer = tokenizer
+        self._prompt = prompt
+        self._written: Tokens = ()
+        self.parts: list[str] = []
+        self.is_ended = False
+
+    @property
+    def text(self) -> str:
+        return self._text_of(self._written)
+
+    def extend(self, tries: Sequence[tuple[Objective, BeamParams]], passes: Passes) -> Search[bool]:
+        """Add the next sentence or line, unless the model would stop or no try finds one that `passes`."""
+        if self.is_ended:
+            return False
+        search = BeamSearch(self._tokenizer, self._prompt + self._written, MESSAGE_PART)
+        if self.parts and self._would_stop((yield from search.first_options(tries[0][0]))):
+            self.is_ended = True
+            return False
+        for objective, params in tries:
+            candidates = yield from search.run(objective, params)
+            for candidate in sorted(candidates, key=lambda candidate: candidate.strain - candidate.score):
+                if self.parts and any(phrase in candidate.text.lower() for phrase in self._filler):
+                    return False
+                # Sentences that are each harmless may not be so together.
+                texts = {candidate.text.strip(), self._text_of(self._written + candidate.tokens)}
+                if all((yield from together(map(passes, texts)))):
+                    self._add(candidate)
+                    return True
+        return False
+
+    def _add(self, candidate: Candidate) -> None:
+        self._written += candidate.tokens
+        self.parts.append(candidate.text.strip())
+        self.is_ended = candidate.tokens[-1] in self._tokenizer.stops
+
+    def _would_stop(self, options: dict[int, float]) -> bool:
+        """What may not be written, such as an emoji, mostly comes last, and so counts as stopping."""
+        pieces = {token: self._tokenizer.piece(token) for token in options}
+        going_on = [token for token, piece in pieces.items() if piece and _starts_part(piece)]
+        stopping = sum(math.exp(options[token]) for token in options.keys() - going_on)
+        return stopping > STOP_CHANCE
+
+    def _text_of(self, tokens: Tokens) -> str:
+        return str(_BLANK.sub("\n", self._tokenizer.text(tokens).strip()))
+
+
+def _starts_part(piece: bytes) -> bool:
+    return MESSAGE_PART.pattern.fullmatch(piece.decode(errors="replace")) is not None

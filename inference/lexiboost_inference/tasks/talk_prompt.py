@@ -1,0 +1,59 @@
+"""What the model reads before it replies: its part, what is known of the learner, the talk, and a hint."""
+
+from lexiboost_inference.llm.cache import Retention
+from lexiboost_inference.llm.engines.base import Tokens
+from lexiboost_inference.llm.model import Messages, Model
+from lexiboost_inference.llm.scheduler import Search
+from lexiboost_inference.llm.tokenizer import Message
+from lexiboost_inference.tasks import prompts
+from lexiboost_inference.tasks.history import History
+from lexiboost_jobs.text import ReplyJob
+
+LETTERS_PER_TOKEN = 3
+"""Low for English, so that the window is seldom longer than planned."""
+REPLY_TOKENS = 500
+"""Room for a hint and the longest reply."""
+MOST_UNREAD = 400
+"""Tokens that a learner may wait for. If the worker has lost more of the talk, it starts from a short window."""
+SHORT_WINDOW = 700
+"""In letters: three or four exchanges."""
+
+
+class TalkPrompt:
+    def __init__(self, model: Model, job: ReplyJob, history: History) -> None:
+        self._model = model
+        self._job = job
+        self._history = history
+        self._language = job.vocabulary.language
+
+    def read(self) -> Search[None]:
+        """Have all but the hint in the cache."""
+        yield from read_persona(self._model, self._language)
+        if self._model.unread(self.tokens()) > MOST_UNREAD:
+            self._history.slide(SHORT_WINDOW, SHORT_WINDOW)
+        *earlier, last = self._messages()
+        yield from self._model.read(self._model.prefix(tuple(earlier), f"{last.content}\n"), Retention.CONVERSATION)
+
+    def read_ahead(self) -> Search[None]:
+        """For after the reply: the next prompt is read while the learner types."""
+        fixed = len(self._model.prefix((self._system(),)))
+        full = (self._model.longest - REPLY_TOKENS - fixed) * LETTERS_PER_TOKEN
+        self._history.slide(full, full // 2)
+        return self._model.read(self._model.prefix(self._messages()), Retention.CONVERSATION)
+
+    def tokens(self, hint: str = "", start: str = "") -> Tokens:
+        *earlier, last = self._messages()
+        return self._model.tokenizer.prompt([*earlier, Message("user", f"{last.content}\n{hint}".strip())], start)
+
+    def _messages(self) -> Messages:
+        return (self._system(), *self._history.messages(prompts.samples_for(self._language).greeting))
+
+    def _system(self) -> Message:
+        # A fact that was told within the window is left out, since a changed start would have it all read again.
+        told = " ".join(self._history.said_by("learner", in_window=True)).lower()
+        facts = [fact for fact in self._job.facts if fact.text.lower() not in told]
+        return prompts.partner(self._language, self._job.topic, facts)
+
+
+def read_persona(model: Model, language: str) -> Search[None]:
+    yield from model.read(model.system_prefix(prompts.persona(language)), Retention.PROMPT)
