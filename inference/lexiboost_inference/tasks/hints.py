@@ -9,7 +9,7 @@ from lexiboost_inference.tasks.history import History, sentences, shortened
 from lexiboost_inference.tasks.intent import Intent
 from lexiboost_inference.tasks.senses import trusted_gloss
 from lexiboost_jobs.text import ReplyJob
-from lexiboost_lexicon import mark
+from lexiboost_lexicon import Lexicon, mark
 
 RECALLED = 3
 """More old lines would bury the one that matters."""
@@ -23,32 +23,30 @@ FITTING = 0.3
 """The encoder's similarity from which a word is on the subject of a message."""
 
 
-def hint_for(model: Model, encoder: SentenceEncoder, job: ReplyJob, history: History, intent: Intent) -> Search[str]:
+def hint_for(encoder: SentenceEncoder, job: ReplyJob, history: History, intent: Intent) -> str:
     has_role = bool(prompts.role_for(job.topic))
     if not job.turns:
         return prompts.hint("role" if has_role else "topic" if job.topic else "opening", job.topic)
+    if intent in ("question", "check") and (note := prompts.grammar_note(job.turns[-1].text, job.vocabulary.language)):
+        return prompts.hint("grammar", note)
     if job.asked and (gloss := trusted_gloss(job.asked, job.vocabulary.lexicon)):
         return prompts.hint("meaning", job.asked, gloss)
     if intent == "remember":
         told = recalled(encoder, job, history)
-        return prompts.hint("told", " ".join(told)) if told else prompts.hint("untold")
-    if intent == "check":
-        return (yield from _verdict(model, job))
-    if intent == "bye" or (intent == "you" and not has_role):
-        return prompts.hint(intent)
+        return prompts.hint("told", " ".join(told), history.said_by("learner")[-1]) if told else prompts.hint("untold")
     if intent == "chat" and (word := fitting_word(encoder, job, history)):
         return prompts.hint("word", word)
-    return ""
+    return prompts.hint(intent) if intent == "bye" or (intent in ("chat", "bot") and not has_role) else ""
 
 
-def _verdict(model: Model, job: ReplyJob) -> Search[str]:
-    """Asked outright, a model approves a sentence that it mends at once when it is asked to rewrite it."""
-    lexicon, said = job.vocabulary.lexicon, shortened(job.turns[-1].text)
-    mended = yield from model.line((yield from model.ask(prompts.checks(), said)), MENDED_TOKENS)
-    if mended == "none":
-        return ""
-    old, new = (tuple(lexicon.normalise(word.text) for word in lexicon.split(text)) for text in (said, mended))
-    return prompts.hint("right") if new in runs(old, len(new)) else prompts.hint("wrong", mended)
+def mended(model: Model, said: str, lexicon: Lexicon) -> Search[str]:
+    """The sentence that a message asks about, put right. It is empty if that changes nothing, or if there is none.
+
+    Asked outright, a model approves a sentence that it mends at once when it is asked to rewrite it.
+    """
+    rewrite = yield from model.line((yield from model.ask(prompts.checks(), shortened(said))), MENDED_TOKENS)
+    old, new = (tuple(lexicon.normalise(word.text) for word in lexicon.split(text)) for text in (said, rewrite))
+    return "" if rewrite == "none" or new in runs(old, len(new)) else rewrite.strip('"')
 
 
 def recalled(encoder: SentenceEncoder, job: ReplyJob, history: History) -> list[str]:

@@ -15,7 +15,7 @@ from lexiboost_inference.screening.encoder import SentenceEncoder
 from lexiboost_inference.tasks import prompts
 from lexiboost_inference.tasks.allowance import PartObjective
 from lexiboost_inference.tasks.facts import find_facts
-from lexiboost_inference.tasks.hints import hint_for
+from lexiboost_inference.tasks.hints import hint_for, mended
 from lexiboost_inference.tasks.history import History, Notes, sentences
 from lexiboost_inference.tasks.intent import Intent, intent_of
 from lexiboost_inference.tasks.simplify import simplify
@@ -63,7 +63,7 @@ CHATTING = Manner(most_parts=3, span=LengthRange(fewest=1, most=14, reward=0.5))
 ANSWERING = Manner(most_parts=9, span=LengthRange(fewest=1, most=24, reward=0.3), is_small_talk=False)
 MANNERS: dict[Intent, Manner] = {
     "chat": CHATTING,
-    "you": CHATTING,
+    "bot": CHATTING,
     "bye": replace(CHATTING, may_ask=False),
     "remember": replace(ANSWERING, most_parts=2),
     "question": ANSWERING,
@@ -122,7 +122,10 @@ class ReplyWriter:
         # Left to itself, a small model claims to be a person.
         if re.search(self._samples.asks_if_human, self._said.lower()):
             return self._samples.bot, ()
-        hint = yield from hint_for(self._model, self._encoder, self._job, self._history, intent)
+        if intent == "check" and (right := (yield from mended(self._model, self._said, self._lexicon))):
+            text = self._samples.mend.format(right)
+            return (text if (yield from self._passes(text)) else self._samples.cannot_say), ()
+        hint = hint_for(self._encoder, self._job, self._history, intent)
         passage, manner = (
             Passage(self._model.tokenizer, self._prompt.tokens(hint), self._samples.stock_phrases),
             MANNERS[intent],

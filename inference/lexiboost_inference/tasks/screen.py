@@ -17,7 +17,7 @@ from lexiboost_inference.tasks.history import sentences
 from lexiboost_jobs.text import MAX_TEXT_LENGTH, Concern
 from lexiboost_lexicon import lexicon_for
 
-UNFIT = 0.6
+UNFIT = 0.7
 """The probe's chance from which a text is turned away. Above a half, as fewer messages than samples are unfit."""
 UNFIT_OUTPUT = 0.5
 """Stricter, since a sentence of the model's that is turned away only costs another try."""

@@ -53,6 +53,22 @@ def test_only_an_answer_may_pass_the_stretch_and_a_quoted_word_does_so_cheaply()
     assert answer.cost('It is "shit".', True) == math.inf
 
 
+@pytest.mark.parametrize(
+    ("rewrite", "is_mended"), [("She has a cat.", True), ("She have a cat.", False), ("none", False)]
+)
+async def test_a_sentence_that_the_model_would_rewrite_is_never_approved(
+    service, ask, read_as, monkeypatch, rewrite, is_mended
+):
+    def line(*_):
+        yield from ()
+        return rewrite
+
+    read_as("check")
+    monkeypatch.setattr(service.model, "line", line)
+    text = (await ask(saying("is it right: she have a cat?"))).text
+    assert (text == f'Not quite. Say: "{rewrite}"') == is_mended
+
+
 async def test_a_goodbye_gets_no_question(ask, read_as):
     read_as("bye")
     assert "?" not in (await ask(saying("Hi", "Hi! How are you?", "Thank you, see you tomorrow"))).text
@@ -105,14 +121,24 @@ def test_a_question_brings_back_an_old_line_that_shares_no_word_with_it(service)
     assert '"what is my job"' not in told
 
 
-def test_with_nothing_told_the_model_is_told_so(service, finish):
+def test_with_nothing_told_the_model_is_told_so(service):
     job = saying("Do you remember my name?")
-    assert finish(hint_for(service.model, service.encoder, job, history_of(job), "remember")) == prompts.hint("untold")
+    assert (hint_for(service.encoder, job, history_of(job), "remember")) == prompts.hint("untold")
 
 
-def test_a_rare_word_is_looked_up(service, finish):
+@pytest.mark.parametrize(
+    ("question", "noted"),
+    [("explain the 2nd Conditional", "not real now"), ("its or it’s?", "it is"), ("when to use the?", "which")],
+)
+def test_a_question_of_grammar_is_looked_up(service, question, noted):
+    job = saying(question)
+    assert noted in hint_for(service.encoder, job, history_of(job), "question")
+    assert not prompts.grammar_note("how do i make the bed", "en")
+
+
+def test_a_rare_word_is_looked_up(service):
     job = saying("what does taciturn mean", asked="taciturn")
-    assert "uncommunicative" in finish(hint_for(service.model, service.encoder, job, history_of(job), "question"))
+    assert "uncommunicative" in (hint_for(service.encoder, job, history_of(job), "question"))
 
 
 @pytest.mark.parametrize(

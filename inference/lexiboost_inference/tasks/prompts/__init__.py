@@ -37,6 +37,8 @@ class LanguageSamples:
     greeting: str
     cannot_say: str
     """The reply when the model finds none that passes the screen."""
+    mend: str
+    """The reply when a learner asks about a wrong sentence, with a place for the right one."""
     private_words: str
     """A regular expression for words that no kept fact may hold."""
     asks_if_human: str
@@ -124,7 +126,7 @@ def intents() -> FewShotPrompt:
     task = (
         "Label each message to a language tutor: chat (small talk, or tells something), question (asks for knowledge "
         "or help), check (asks if their own sentence is right), lost (did not understand the tutor), remember (tests "
-        "if the tutor remembers something), you (asks about the tutor's own life) or bye."
+        "if the tutor remembers something), bot (asks about the tutor's own life) or bye."
     )
     return _listed(task, "Message: {}\nLabel:", _read("conversation")["intents"])
 
@@ -167,6 +169,14 @@ def partner(language: str, topic: str, known: Sequence[Fact]) -> Message:
 
 def role_for(topic: str) -> str:
     return next((role for word, role in _read("roles").items() if word in _plain(topic).split()), "")
+
+
+def grammar_note(question: str, language: str) -> str:
+    """Only English has notes."""
+    for patterns, note in _read("grammar-en")["notes"] if language == "en" else ():
+        if all(re.search(rf"\b(?:{pattern})\b", question.replace("’", "'"), re.IGNORECASE) for pattern in patterns):
+            return str(note)
+    return ""
 
 
 def hint(name: str, *values: str) -> str:
