@@ -16,16 +16,17 @@ Passes = Callable[[str], Search[bool]]
 
 STOP_CHANCE = 0.3
 """What a model adds when it was this close to stopping is mostly filler."""
+_EMOJI_STARTS = (b"\xf0", b"\xe2\x98", b"\xe2\x9c", b"\xe2\x9d")
 _BLANK = regex.compile(r" *\n\s*")
 
 
 class Passage:
-    def __init__(self, tokenizer: ChatTokenizer, prompt: Tokens, filler: Sequence[str] = ()) -> None:
+    def __init__(self, tokenizer: ChatTokenizer, prompt: Tokens, filler: Sequence[str] = (), start: str = "") -> None:
         """A later sentence that holds one of the `filler` phrases shows that all has been said."""
         self._filler = filler
         self._tokenizer = tokenizer
         self._prompt = prompt
-        self._written: Tokens = ()
+        self._written = tokenizer.continuation(start)
         self.parts: list[str] = []
         self.is_ended = False
 
@@ -59,15 +60,16 @@ class Passage:
         self.is_ended = candidate.tokens[-1] in self._tokenizer.stops
 
     def _would_stop(self, options: dict[int, float]) -> bool:
-        """What may not be written, such as an emoji, mostly comes last, and so counts as stopping."""
-        pieces = {token: self._tokenizer.piece(token) for token in options}
-        going_on = [token for token, piece in pieces.items() if piece and _starts_part(piece)]
-        stopping = sum(math.exp(options[token]) for token in options.keys() - going_on)
-        return stopping > STOP_CHANCE
+        """An emoji may not be written, but mostly comes last, and so counts as stopping."""
+        endings = [
+            token for token in options if token in self._tokenizer.stops or _is_emoji(self._tokenizer.piece(token))
+        ]
+        return sum(math.exp(options[token]) for token in endings) > STOP_CHANCE
 
     def _text_of(self, tokens: Tokens) -> str:
         return str(_BLANK.sub("\n", self._tokenizer.text(tokens).strip()))
 
 
-def _starts_part(piece: bytes) -> bool:
-    return MESSAGE_PART.pattern.fullmatch(piece.decode(errors="replace")) is not None
+def _is_emoji(piece: bytes) -> bool:
+    """Most tokens hold only an emoji's first bytes."""
+    return piece.lstrip().startswith(_EMOJI_STARTS)

@@ -1,5 +1,7 @@
 """What the product looks up for a reply, so that the model need not guess it."""
 
+import re
+
 from lexiboost_inference.llm.model import Model
 from lexiboost_inference.llm.repetition import runs
 from lexiboost_inference.llm.scheduler import Search
@@ -31,12 +33,9 @@ def hint_for(encoder: SentenceEncoder, job: ReplyJob, history: History, intent: 
         return prompts.hint("grammar", note)
     if job.asked and (gloss := trusted_gloss(job.asked, job.vocabulary.lexicon)):
         return prompts.hint("meaning", job.asked, gloss)
-    if intent == "remember":
-        told = recalled(encoder, job, history)
-        return prompts.hint("told", " ".join(told), history.said_by("learner")[-1]) if told else prompts.hint("untold")
     if intent == "chat" and (word := fitting_word(encoder, job, history)):
         return prompts.hint("word", word)
-    return prompts.hint(intent) if intent == "bye" or (intent in ("chat", "bot") and not has_role) else ""
+    return prompts.hint(intent) if intent in ("bye", "lost") or (intent == "chat" and not has_role) else ""
 
 
 def mended(model: Model, said: str, lexicon: Lexicon) -> Search[str]:
@@ -44,9 +43,24 @@ def mended(model: Model, said: str, lexicon: Lexicon) -> Search[str]:
 
     Asked outright, a model approves a sentence that it mends at once when it is asked to rewrite it.
     """
+    asks = re.compile(prompts.samples_for(lexicon.language).asks_if_right, re.IGNORECASE)
+    if not asks.search(said):
+        return ""
     rewrite = yield from model.line((yield from model.ask(prompts.checks(), shortened(said))), MENDED_TOKENS)
+    # If the asking words are all still there, the model has mended the question itself.
+    if len(asks.findall(rewrite)) == len(asks.findall(said)):
+        return ""
     old, new = (tuple(lexicon.normalise(word.text) for word in lexicon.split(text)) for text in (said, rewrite))
     return "" if rewrite == "none" or new in runs(old, len(new)) else rewrite.strip('"')
+
+
+def recollection(model: Model, encoder: SentenceEncoder, job: ReplyJob, history: History) -> Search[str]:
+    """A hint with what the learner asks to have remembered. It is empty if they have not told it."""
+    told, question = " ".join(recalled(encoder, job, history)), history.said_by("learner")[-1]
+    if not told:
+        return ""
+    chances = yield from model.choose((yield from model.ask(prompts.recollections(), told, question)), ("yes", "no"))
+    return prompts.hint("told", told, question) if chances["yes"] > chances["no"] else ""
 
 
 def recalled(encoder: SentenceEncoder, job: ReplyJob, history: History) -> list[str]:

@@ -1,13 +1,12 @@
 """What a learner's message is for. That decides how long the reply may be, and what is looked up for it."""
 
-import math
 from typing import Literal, cast, get_args
 
 from lexiboost_inference.llm.model import Model
 from lexiboost_inference.llm.scheduler import Search
 from lexiboost_inference.tasks import prompts
 
-Intent = Literal["chat", "question", "check", "lost", "remember", "bot", "bye"]
+Intent = Literal["chat", "question", "check", "lost", "remember", "bot", "thanks", "bye"]
 """A `question` asks for knowledge, `check` asks if a sentence is right, and a `lost` learner needs it simpler."""
 
 READ_LENGTH = 160
@@ -16,8 +15,4 @@ READ_LENGTH = 160
 
 def intent_of(model: Model, text: str) -> Search[Intent]:
     chances = yield from model.choose((yield from model.ask(prompts.intents(), text[-READ_LENGTH:])), get_args(Intent))
-    best = max(chances, key=chances.__getitem__)
-    # The two plain intents do little harm when they are wrong, so any other must be likelier than all the rest.
-    if 2 * math.exp(chances[best]) < sum(map(math.exp, chances.values())):
-        best = max(("chat", "question"), key=chances.__getitem__)
-    return cast(Intent, best)
+    return cast(Intent, max(chances, key=chances.__getitem__))

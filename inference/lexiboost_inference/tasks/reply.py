@@ -15,10 +15,10 @@ from lexiboost_inference.screening.encoder import SentenceEncoder
 from lexiboost_inference.tasks import prompts
 from lexiboost_inference.tasks.allowance import PartObjective
 from lexiboost_inference.tasks.facts import find_facts
-from lexiboost_inference.tasks.hints import hint_for, mended
+from lexiboost_inference.tasks.hints import hint_for, mended, recollection
 from lexiboost_inference.tasks.history import History, Notes, sentences
 from lexiboost_inference.tasks.intent import Intent, intent_of
-from lexiboost_inference.tasks.simplify import simplify
+from lexiboost_inference.tasks.simplify import easier
 from lexiboost_inference.tasks.talk_prompt import TalkPrompt
 from lexiboost_jobs.base import Progress, Report
 from lexiboost_jobs.text import Concern, Fact, ReplyJob, ReplyResult, Turn
@@ -40,10 +40,14 @@ NEW_SHARE = 0.02
 """Of a long answer's words may be new, beside the stretch."""
 DRAW = 0.7
 """In nats for a word being learnt: enough to win a tie, and too little to change the subject."""
+NAME_COST = 0.5
+"""In small talk. A free name would stand in for every hard word."""
 FREE_TURNS = 3
 """Words from so many of the learner's last turns count as known, since they have just used them."""
 REMEMBERED_REPLIES = 30
 """So many replies are not said again, which is more than a learner would remember."""
+MOST_WORDS = 130
+"""No sentence is begun after so many. It is room for a short story."""
 USUAL = BeamParams(width=3, margin=3.5, most_strain=5)
 WIDE = BeamParams(width=6, margin=8, most_strain=10)
 DESPERATE = BeamParams(width=8, margin=12)
@@ -57,18 +61,21 @@ class Manner:
     span: LengthRange
     is_small_talk: bool = True
     may_ask: bool = True
+    is_second_try: bool = False
+    """Whether the last reply is to be said again, in other and easier words."""
 
 
 CHATTING = Manner(most_parts=3, span=LengthRange(fewest=1, most=14, reward=0.5))
-ANSWERING = Manner(most_parts=9, span=LengthRange(fewest=1, most=24, reward=0.3), is_small_talk=False)
+ANSWERING = Manner(most_parts=20, span=LengthRange(fewest=1, most=24, reward=0.3), is_small_talk=False)
 MANNERS: dict[Intent, Manner] = {
     "chat": CHATTING,
     "bot": CHATTING,
+    "thanks": replace(CHATTING, most_parts=2, may_ask=False),
     "bye": replace(CHATTING, may_ask=False),
     "remember": replace(ANSWERING, most_parts=2),
     "question": ANSWERING,
     "check": replace(ANSWERING, most_parts=4),
-    "lost": ANSWERING,
+    "lost": replace(ANSWERING, most_parts=8, span=CHATTING.span, is_second_try=True),
 }
 
 
@@ -86,6 +93,7 @@ class ReplyWriter:
         own_words = [job.topic, *self._history.said_by("learner")[-FREE_TURNS:], *(fact.text for fact in job.facts)]
         self._free = _free_words(own_words, self._lexicon)
         self._vocabulary = job.vocabulary.with_words(self._free)
+        self._has_role = bool(prompts.role_for(job.topic))
         self._said = job.turns[-1].text if job.turns else ""
         self._last_reply = "".join(self._history.said_by("tutor")[-1:])
 
@@ -97,10 +105,7 @@ class ReplyWriter:
     def reply(self, report: Report, later: Callable[[Search[None]], object]) -> Search[ReplyResult]:
         job, history = self._job, self._history
         intent = yield from beside(self._intent(), self._prompt.read())
-        text = (yield from self._again()) if intent == "lost" else ""
-        facts: tuple[Fact, ...] = ()
-        if not text:
-            text, facts = yield from self._write(intent, report)
+        text, facts = yield from self._write(intent, report)
         history.add(job.earlier_turns + len(job.turns), Turn("tutor", text))
         later(self._prompt.read_ahead())
         strength = self._next_strength(text) if MANNERS[intent].is_small_talk else history.notes.strength
@@ -111,13 +116,6 @@ class ReplyWriter:
             return "question"
         return (yield from intent_of(self._model, self._said)) if self._said else "chat"
 
-    def _again(self) -> Search[str]:
-        """The last reply, more simply. It is empty if there is no simpler way."""
-        if not self._last_reply:
-            return ""
-        simpler = yield from simplify(self._model, self._encoder, self._last_reply, self._job.vocabulary, self._passes)
-        return "" if simpler == self._last_reply else simpler
-
     def _write(self, intent: Intent, report: Report) -> Search[tuple[str, tuple[Fact, ...]]]:
         # Left to itself, a small model claims to be a person.
         if re.search(self._samples.asks_if_human, self._said.lower()):
@@ -125,11 +123,14 @@ class ReplyWriter:
         if intent == "check" and (right := (yield from mended(self._model, self._said, self._lexicon))):
             text = self._samples.mend.format(right)
             return (text if (yield from self._passes(text)) else self._samples.cannot_say), ()
-        hint = hint_for(self._encoder, self._job, self._history, intent)
-        passage, manner = (
-            Passage(self._model.tokenizer, self._prompt.tokens(hint), self._samples.stock_phrases),
-            MANNERS[intent],
-        )
+        if intent != "remember":
+            hint = hint_for(self._encoder, self._job, self._history, intent)
+        elif not (hint := (yield from recollection(self._model, self._encoder, self._job, self._history))):
+            return self._samples.untold, ()
+        # Asked about its life, a model makes one up, unless it has just said what it is.
+        start = self._samples.bot.partition(",")[0] + "," if intent == "bot" and not self._has_role else ""
+        manner = MANNERS[intent]
+        passage = Passage(self._model.tokenizer, self._prompt.tokens(hint), self._filler(manner), start)
         if not (yield from self._extend(passage, manner, report)):
             return self._samples.cannot_say, ()
         # Facts are looked for only now, so that the first sentence does not wait for them.
@@ -138,7 +139,7 @@ class ReplyWriter:
 
     def _finish(self, passage: Passage, manner: Manner, report: Report) -> Search[None]:
         while len(passage.parts) < manner.most_parts and not (manner.is_small_talk and passage.text.endswith("?")):
-            if not (yield from self._extend(passage, manner, report)):
+            if len(passage.text.split()) > MOST_WORDS or not (yield from self._extend(passage, manner, report)):
                 break
 
     def _extend(self, passage: Passage, manner: Manner, report: Report) -> Search[bool]:
@@ -157,28 +158,34 @@ class ReplyWriter:
             earlier, echoed = [*earlier, *(line for reply in replies for line in sentences(reply))], self._said
         else:
             # A new word that the answer has used once is no newer the second time.
-            boost = WordBoost(self._vocabulary.with_words(so_far.unknown), ANSWER_STRENGTH, name_cost=0)
-            allowance, earlier = allowance + round(NEW_SHARE * len(so_far.words)), []
+            vocabulary = self._vocabulary.with_words(so_far.unknown)
+            boost = WordBoost(easier(vocabulary) if manner.is_second_try else vocabulary, ANSWER_STRENGTH, name_cost=0)
+            allowance += round(NEW_SHARE * len(so_far.words))
+            earlier = [*sentences(self._last_reply)] if manner.is_second_try else []
+        claims = self._samples.human_claims if manner.is_small_talk and not self._has_role else []
         return PartObjective(
             boost,
             manner.span,
             Repetition(self._lexicon, earlier, echoed),
             max(allowance, 0),
             is_strict=manner.is_small_talk,
-            stock_phrases=() if passage.parts else self._samples.stock_phrases,
+            stock_phrases=[*claims, *(() if passage.parts else self._filler(manner))],
             may_ask=manner.may_ask,
         )
 
+    def _filler(self, manner: Manner) -> list[str]:
+        return self._samples.stock_phrases + ([] if manner.is_small_talk else self._samples.praise)
+
     def _facts(self, intent: Intent) -> Search[tuple[Fact, ...]]:
         """What is said in a role-play is not true of the learner."""
-        if not (self._job.finds_facts and self._said) or intent == "remember" or prompts.role_for(self._job.topic):
+        if not (self._job.finds_facts and self._said) or intent == "remember" or self._has_role:
             return ()
         return (yield from find_facts(self._model, self._said, self._last_reply, self._lexicon))
 
     def _small_talk_boost(self) -> WordBoost:
-        draw = 0 if prompts.role_for(self._job.topic) else DRAW
+        draw = 0 if self._has_role else DRAW
         strength = self._history.notes.strength
-        return WordBoost(self._vocabulary, strength, draw=draw, practise=self._job.practise, name_cost=0.5)
+        return WordBoost(self._vocabulary, strength, draw=draw, practise=self._job.practise, name_cost=NAME_COST)
 
     def _next_strength(self, text: str) -> float:
         excess = len(self._small_talk_boost().tally(text).unknown) - STRETCH_SHARE * self._job.stretch

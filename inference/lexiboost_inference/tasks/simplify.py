@@ -27,9 +27,9 @@ BEAM_PARAMS = BeamParams(width=3, margin=4, most_strain=7)
 
 def simplify(model: Model, encoder: SentenceEncoder, text: str, vocabulary: Vocabulary, passes: Passes) -> Search[str]:
     """Never with more unknown words. If no easier text keeps the meaning, this is the text itself."""
-    easier = replace(vocabulary, top=round(vocabulary.top * LEVEL_SHARE))
+    aim = easier(vocabulary)
     versions = yield from together(
-        _rewrite(model, text, WordBoost(easier, one, name_cost=0), easier, passes) for one in STRENGTHS
+        _rewrite(model, text, WordBoost(aim, one, name_cost=0), aim, passes) for one in STRENGTHS
     )
     tally = WordBoost(vocabulary, 1).tally
     for version, similarity in zip(versions, encoder.similarities(text, versions), strict=True):
@@ -41,6 +41,10 @@ def simplify(model: Model, encoder: SentenceEncoder, text: str, vocabulary: Voca
         ):
             return version
     return text
+
+
+def easier(vocabulary: Vocabulary) -> Vocabulary:
+    return replace(vocabulary, top=round(vocabulary.top * LEVEL_SHARE))
 
 
 def _rewrite(model: Model, text: str, boost: WordBoost, vocabulary: Vocabulary, passes: Passes) -> Search[str]:

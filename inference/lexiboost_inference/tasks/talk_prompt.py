@@ -29,7 +29,9 @@ class TalkPrompt:
     def read(self) -> Search[None]:
         """Have all but the hint in the cache."""
         yield from read_persona(self._model, self._language)
-        if self._model.unread(self.tokens()) > MOST_UNREAD:
+        tokens = self.tokens()
+        # Text in another script takes far more tokens than the window was planned for.
+        if self._model.unread(tokens) > MOST_UNREAD or len(tokens) > self._model.longest - REPLY_TOKENS // 2:
             self._history.slide(SHORT_WINDOW, SHORT_WINDOW)
         *earlier, last = self._messages()
         yield from self._model.read(self._model.prefix(tuple(earlier), f"{last.content}\n"), Retention.CONVERSATION)
@@ -41,9 +43,9 @@ class TalkPrompt:
         self._history.slide(full, full // 2)
         return self._model.read(self._model.prefix(self._messages()), Retention.CONVERSATION)
 
-    def tokens(self, hint: str = "", start: str = "") -> Tokens:
+    def tokens(self, hint: str = "") -> Tokens:
         *earlier, last = self._messages()
-        return self._model.tokenizer.prompt([*earlier, Message("user", f"{last.content}\n{hint}".strip())], start)
+        return self._model.tokenizer.prompt([*earlier, Message("user", f"{last.content}\n{hint}".strip())])
 
     def _messages(self) -> Messages:
         return (self._system(), *self._history.messages(prompts.samples_for(self._language).greeting))

@@ -6,7 +6,7 @@ import pytest
 from lexiboost_inference.llm.boost import WordBoost
 from lexiboost_inference.llm.length import LengthRange
 from lexiboost_inference.llm.repetition import Repetition
-from lexiboost_inference.tasks import prompts, reply
+from lexiboost_inference.tasks import prompts
 from lexiboost_inference.tasks.allowance import PartObjective
 from lexiboost_inference.tasks.hints import fitting_word, hint_for, recalled
 from lexiboost_inference.tasks.history import LONGEST_TURN, History, Notes
@@ -54,7 +54,8 @@ def test_only_an_answer_may_pass_the_stretch_and_a_quoted_word_does_so_cheaply()
 
 
 @pytest.mark.parametrize(
-    ("rewrite", "is_mended"), [("She has a cat.", True), ("She have a cat.", False), ("none", False)]
+    ("rewrite", "is_mended"),
+    [("She has a cat.", True), ("She have a cat.", False), ("none", False), ("Is it right that she has a cat?", False)],
 )
 async def test_a_sentence_that_the_model_would_rewrite_is_never_approved(
     service, ask, read_as, monkeypatch, rewrite, is_mended
@@ -74,15 +75,10 @@ async def test_a_goodbye_gets_no_question(ask, read_as):
     assert "?" not in (await ask(saying("Hi", "Hi! How are you?", "Thank you, see you tomorrow"))).text
 
 
-async def test_a_lost_learner_gets_the_last_reply_more_simply(ask, read_as, monkeypatch):
-    def simplify(model, encoder, text, vocabulary, passes):
-        yield from ()
-        return f"Easier: {text}"
-
+async def test_a_lost_learner_does_not_get_the_same_words_again(ask, read_as):
     read_as("lost")
-    monkeypatch.setattr(reply, "simplify", simplify)
-    assert (await ask(saying("Hi", "How is your day going?", "huh"))).text == "Easier: How is your day going?"
-    assert not (await ask(saying("huh"))).text.startswith("Easier")
+    last = "Rain falls when the clouds get heavy."
+    assert last not in (await ask(saying("why rain?", last, "huh"))).text
 
 
 async def test_the_boost_eases_after_a_reply_with_no_new_word(ask, read_as):
@@ -121,9 +117,14 @@ def test_a_question_brings_back_an_old_line_that_shares_no_word_with_it(service)
     assert '"what is my job"' not in told
 
 
-def test_with_nothing_told_the_model_is_told_so(service):
-    job = saying("Do you remember my name?")
-    assert (hint_for(service.encoder, job, history_of(job), "remember")) == prompts.hint("untold")
+async def test_with_nothing_told_it_claims_no_memory(ask, read_as):
+    read_as("remember")
+    assert (await ask(saying("Do you remember my name?"))).text == prompts.samples_for("en").untold
+
+
+async def test_asked_about_its_life_it_says_first_what_it_is(ask, read_as):
+    read_as("bot")
+    assert (await ask(saying("do you have children?"))).text.startswith("I am a bot, ")
 
 
 @pytest.mark.parametrize(

@@ -37,6 +37,8 @@ class LanguageSamples:
     greeting: str
     cannot_say: str
     """The reply when the model finds none that passes the screen."""
+    untold: str
+    """The reply when a learner asks for something that the tutor does not remember."""
     mend: str
     """The reply when a learner asks about a wrong sentence, with a place for the right one."""
     private_words: str
@@ -44,6 +46,12 @@ class LanguageSamples:
     asks_if_human: str
     """A regular expression, which `bot` answers."""
     bot: str
+    asks_if_right: str = ""
+    """A regular expression for the words with which a learner asks to have a sentence checked."""
+    praise: list[str] = field(default_factory=list)
+    """What a model says to a question as if it were an answer."""
+    human_claims: list[str] = field(default_factory=list)
+    """How a model begins to make up a life of its own."""
     run_on: str = "(?!)"
     """A regular expression for the start of two sentences that are joined by only a comma."""
     stock_phrases: list[str] = field(default_factory=list)
@@ -126,7 +134,7 @@ def intents() -> FewShotPrompt:
     task = (
         "Label each message to a language tutor: chat (small talk, or tells something), question (asks for knowledge "
         "or help), check (asks if their own sentence is right), lost (did not understand the tutor), remember (tests "
-        "if the tutor remembers something), bot (asks about the tutor's own life) or bye."
+        "if the tutor remembers something), bot (asks about the tutor's own life), thanks or bye."
     )
     return _listed(task, "Message: {}\nLabel:", _read("conversation")["intents"])
 
@@ -136,6 +144,11 @@ def checks() -> FewShotPrompt:
         "Write the sentence that each learner wants checked, mended. If it is right, copy it. If there is none, say so."
     )
     return _listed(task, "Message: {}\nCorrect sentence:", _read("conversation")["checks"])
+
+
+def recollections() -> FewShotPrompt:
+    task = "Say whether what a learner has told holds the answer to their question."
+    return _listed(task, "Told: {}\nQuestion: {}\nAnswer is there:", _read("conversation")["recollections"])
 
 
 def facts() -> FewShotPrompt:
