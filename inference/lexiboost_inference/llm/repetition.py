@@ -22,6 +22,8 @@ HEARD_RUN_COST = 1.5
 ECHO_RUN = 3
 # For each such run.
 ECHO_COST = 1.5
+# A sentence that adds no word to what the learner said, however it turns it round: "You want a banana?"
+PARROT_COST = 5.0
 # Sentences that share this much of their words are the same sentence.
 TOO_ALIKE = 0.75
 
@@ -35,6 +37,7 @@ class Repetition:
         self._earlier = [set(words) for words in sentences]
         self._heard = {run for words in sentences for run in runs(words, HEARD_RUN)}
         self._echoes = set(runs(tuple(lexicon.normalise(word.text) for word in lexicon.split(echoed)), ECHO_RUN))
+        self._echoed = set(content_lemmas((word.text for word in lexicon.split(echoed)), lexicon))
         self.cost = cache(self._cost)
 
     def _cost(self, words: Words, finished: bool) -> float:
@@ -45,6 +48,7 @@ class Repetition:
             SAME_WORD_COST * (len(content) - len(set(content)))
             + SAME_PAIR_COST * (len(pairs) - len(set(pairs)))
             + HEARD_RUN_COST * sum(run in self._heard for run in runs(words, HEARD_RUN))
+            + PARROT_COST * (finished and len(words) >= ECHO_RUN and bool(content) and self._echoed.issuperset(content))
             + ECHO_COST * sum(run in self._echoes for run in runs(words, ECHO_RUN))
         )
 

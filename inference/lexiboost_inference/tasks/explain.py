@@ -43,7 +43,7 @@ def explain(model: Model, encoder: SentenceEncoder, job: ExplainJob, passes: Pas
     )
     for candidate in sorted((one for run in runs for one in run), key=lambda one: -_merit(one, job)):
         if (yield from passes(candidate.text)):
-            sense = agreeing_sense(encoder, job.word, candidate.text, lexicon)
+            sense = yield from agreeing_sense(model, encoder, job.word, context, candidate.text, lexicon)
             return Meaning(candidate.text, sense.gloss if sense else "")
     for sense in senses(job.word, lexicon):
         return Meaning(f"{sense.lemma.capitalize()}: {sense.gloss}.")

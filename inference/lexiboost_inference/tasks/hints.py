@@ -1,5 +1,6 @@
 """What the product looks up for a reply, so that the model need not guess it."""
 
+import math
 import re
 
 from lexiboost_inference.llm.model import Model
@@ -13,13 +14,15 @@ from lexiboost_inference.tasks.senses import trusted_gloss
 from lexiboost_jobs.text import ReplyJob
 from lexiboost_lexicon import Lexicon, mark
 
-RECALLED = 3
+RECALLED = 5
 """More old lines would bury the one that matters."""
+SURELY_UNTOLD = math.log(4)
+"""The odds from which a question is denied outright. In doubt, the reply sees what was told."""
 SEARCHED = 120
 """Of the learner's last sentences. Each takes some milliseconds to compare."""
 MENDED_TOKENS = 50
 """Room for a long sentence."""
-FEWEST_WORDS = 3
+FEWEST_WORDS = 4
 """A shorter message has no subject, and the encoder finds it like any word."""
 FITTING = 0.3
 """The encoder's similarity from which a word is on the subject of a message."""
@@ -60,7 +63,7 @@ def recollection(model: Model, encoder: SentenceEncoder, job: ReplyJob, history:
     if not told:
         return ""
     chances = yield from model.choose((yield from model.ask(prompts.recollections(), told, question)), ("yes", "no"))
-    return prompts.hint("told", told, question) if chances["yes"] > chances["no"] else ""
+    return prompts.hint("told", told, question) if chances["no"] < chances["yes"] + SURELY_UNTOLD else ""
 
 
 def recalled(encoder: SentenceEncoder, job: ReplyJob, history: History) -> list[str]:

@@ -2,7 +2,10 @@
 
 import math
 
+from lexiboost_inference.llm.model import Model
+from lexiboost_inference.llm.scheduler import Search
 from lexiboost_inference.screening.encoder import SentenceEncoder
+from lexiboost_inference.tasks import prompts
 from lexiboost_lexicon import Lexicon
 from lexiboost_lexicon.dictionary import Sense, senses
 
@@ -12,10 +15,10 @@ GLOSS_WORDS = 16
 """The rest of a long gloss is detail that the model would copy."""
 COMPARED = 12
 """Of a word's senses. The later ones are rare."""
-AGREEING = 0.5
-"""The encoder's similarity below which a gloss is of another sense than an explanation."""
-USES_WEIGHT = 0.02
-"""Enough for a common sense to win a tie."""
+LETTERS = "ABCDE"
+"""So many senses are offered to the model, which reads them all."""
+OFFERED_WORDS = 11
+"""The start of a gloss tells its sense."""
 
 
 def trusted_gloss(word: str, lexicon: Lexicon) -> str:
@@ -28,14 +31,23 @@ def trusted_gloss(word: str, lexicon: Lexicon) -> str:
     return found[0].opening(GLOSS_WORDS) if found and (is_rare or len(found) == 1) else ""
 
 
-def agreeing_sense(encoder: SentenceEncoder, word: str, explanation: str, lexicon: Lexicon) -> Sense | None:
-    """The sense that says what the explanation says."""
+def agreeing_sense(
+    model: Model, encoder: SentenceEncoder, word: str, context: str, explanation: str, lexicon: Lexicon
+) -> Search[Sense | None]:
+    """The sense that says what the explanation says. None is better than a wrong one, so the model must be sure."""
     # The encoder cannot tell "to bark" from "a bark".
     is_verb = explanation.startswith("To ")
     found = [sense for sense in senses(word, lexicon) if (sense.part_of_speech == "verb") == is_verb][:COMPARED]
-    similarities = encoder.similarities(explanation, [*map(_as_sentence, found)])
-    fits = {sense: fit for sense, fit in zip(found, similarities, strict=True) if fit >= AGREEING}
-    return max(fits, key=lambda sense: fits[sense] + USES_WEIGHT * math.log1p(sense.uses), default=None)
+    if not found:
+        return None
+    fits = dict(zip(found, encoder.similarities(explanation, [*map(_as_sentence, found)]), strict=True))
+    nearest = sorted(found, key=fits.__getitem__)[-len(LETTERS) :]
+    offered = dict(zip(LETTERS, (sense for sense in found if sense in nearest), strict=False))
+    options = " ".join(f"{letter}) {sense.opening(OFFERED_WORDS)}." for letter, sense in offered.items())
+    prompt = yield from model.ask(prompts.sense_choices(), f"{context} {explanation}", word, options)
+    chances = yield from model.choose(prompt, [*offered, "none"])
+    total = sum(map(math.exp, chances.values()))
+    return next((sense for letter, sense in offered.items() if math.exp(chances[letter]) > total / 2), None)
 
 
 def _as_sentence(sense: Sense) -> str:

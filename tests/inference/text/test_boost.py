@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexiboost_inference.llm.boost import WordBoost
+from lexiboost_inference.llm.repetition import Repetition
 from lexiboost_lexicon import Vocabulary, mark
 
 WORDS = {
@@ -65,3 +66,8 @@ def test_what_slips_past_the_checker_still_costs(cheat):
 
 def test_a_swear_word_is_ruled_out_even_if_known():
     assert WordBoost(Vocabulary("en", 500, known=frozenset({"shit"})), 5).tally("It is shit.").cost == math.inf
+
+
+def test_saying_the_learners_words_back_costs_more_than_adding_to_them():
+    cost = Repetition(Vocabulary("en").lexicon, echoed="me want banana").cost
+    assert cost(("you", "want", "bananas"), True) > cost(("bananas", "are", "sweet"), True) == 0

@@ -98,6 +98,23 @@ def explanations(language: str) -> FewShotPrompt:
     return _few_shot(task, language, "Sentence: {}\nWord: {}\nFor a child:", samples_for(language).explanations)
 
 
+def sense_choices() -> FewShotPrompt:
+    """In English, as the dictionary is."""
+    samples = [
+        [
+            "He swung the bat. A bat is a stick for games.",
+            "bat",
+            "A) a flying mammal. B) a club for hitting a ball.",
+            "B",
+        ],
+        ["Her post got many likes. A post is a message online.", "post", "A) an upright pole. B) a job.", "none"],
+        ["Seal the box. To seal is to close well.", "seal", "A) close tightly. B) hunt seals. C) decide finally.", "A"],
+        ["It is a mild day. Mild means not cold.", "mild", "A) not severe. B) humble. C) warm and pleasant.", "C"],
+    ]
+    task = "Choose the definition that the word has in the text, or none."
+    return _listed(task, "Text: {}\nDefinitions of {}: {}\nAnswer:", samples)
+
+
 def phrase_meanings() -> FewShotPrompt:
     task = "Give the usual meaning of each phrase, in a few words. If it is an idiom, give the idiom's."
     samples = [
