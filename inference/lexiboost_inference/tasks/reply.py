@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from lexiboost_inference.llm.beam import BeamParams
 from lexiboost_inference.llm.boost import WordBoost
-from lexiboost_inference.llm.length import LengthRange
 from lexiboost_inference.llm.model import Model
 from lexiboost_inference.llm.passage import Passage, Passes
 from lexiboost_inference.llm.repetition import Repetition
@@ -18,6 +17,7 @@ from lexiboost_inference.tasks.facts import find_facts
 from lexiboost_inference.tasks.hints import hint_for, mended, recollection
 from lexiboost_inference.tasks.history import History, Notes, sentences
 from lexiboost_inference.tasks.intent import Intent, intent_of
+from lexiboost_inference.tasks.manners import MANNERS, Manner
 from lexiboost_inference.tasks.simplify import easier
 from lexiboost_inference.tasks.talk_prompt import TalkPrompt
 from lexiboost_jobs.base import Progress, Report
@@ -52,31 +52,6 @@ USUAL = BeamParams(width=3, margin=3.5, most_strain=5)
 WIDE = BeamParams(width=6, margin=8, most_strain=10)
 DESPERATE = BeamParams(width=8, margin=12)
 """Only a first sentence is worth this."""
-
-
-@dataclass(frozen=True, slots=True)
-class Manner:
-    most_parts: int
-    """Sentences, or lines of a list."""
-    span: LengthRange
-    is_small_talk: bool = True
-    may_ask: bool = True
-    is_second_try: bool = False
-    """Whether the last reply is to be said again, in other and easier words."""
-
-
-CHATTING = Manner(most_parts=3, span=LengthRange(fewest=1, most=14, reward=0.5))
-ANSWERING = Manner(most_parts=20, span=LengthRange(fewest=1, most=24, reward=0.3), is_small_talk=False)
-MANNERS: dict[Intent, Manner] = {
-    "chat": CHATTING,
-    "bot": CHATTING,
-    "thanks": replace(CHATTING, most_parts=2, may_ask=False),
-    "bye": replace(CHATTING, may_ask=False),
-    "remember": replace(ANSWERING, most_parts=2),
-    "question": ANSWERING,
-    "check": replace(ANSWERING, most_parts=4),
-    "lost": replace(ANSWERING, most_parts=8, span=CHATTING.span, is_second_try=True),
-}
 
 
 class ReplyWriter:
@@ -174,7 +149,11 @@ class ReplyWriter:
         )
 
     def _filler(self, manner: Manner) -> list[str]:
-        return self._samples.stock_phrases + ([] if manner.is_small_talk else self._samples.praise)
+        """A waiter does ask "Anything else?", but no role may pry."""
+        samples = self._samples
+        if self._has_role:
+            return samples.prying
+        return [*samples.prying, *samples.stock_phrases, *(() if manner.is_small_talk else samples.praise)]
 
     def _facts(self, intent: Intent) -> Search[tuple[Fact, ...]]:
         """What is said in a role-play is not true of the learner."""

@@ -55,7 +55,9 @@ class LanguageSamples:
     run_on: str = "(?!)"
     """A regular expression for the start of two sentences that are joined by only a comma."""
     stock_phrases: list[str] = field(default_factory=list)
-    """What an assistant says when it has nothing to say, and questions that pry."""
+    """What an assistant says when it has nothing to say."""
+    prying: list[str] = field(default_factory=list)
+    """Questions that nobody should ask a child."""
 
 
 @cache
