@@ -50,11 +50,11 @@ async def test_a_sentence_from_before_the_screen_cannot_be_shared(mia, general, 
 
 
 async def test_sharing_is_public_and_pings_nobody(env, mia, general, bank, text_worker):
-    await bank("umbrella", "@everyone take my umbrella, <@1>.")
+    await bank("umbrella", "@everyone needs an umbrella in the rain, <@1>.")
     card = (await mia.slash(general, "example", word="umbrella")).response
     [shared] = (await mia.click(card, label="Share")).followups
     assert not shared.ephemeral
-    assert Shown(shared.content).markup_lines == [r"\@everyone take my **umbrella**, \<\@1\>."]
+    assert Shown(shared.content).markup_lines == [r"\@everyone needs an **umbrella** in the rain, \<\@1\>."]
     assert not shared.components
     sent = [request.json for request in env.http_requests if isinstance(request.json, dict)]
     assert {str(fields["allowed_mentions"]) for fields in sent if "content" in fields} == {"{'parse': []}"}
@@ -76,13 +76,13 @@ async def test_another_keeps_the_options(mia, general, text_worker):
 
 
 async def test_meaning_explains_the_target(mia, general, bank, text_worker):
-    await bank("umbrella", RAIN)
-    card = (await mia.slash(general, "example", word="umbrella")).response
+    await bank("kitchen", "We cook in the kitchen.")
+    card = (await mia.slash(general, "example", word="kitchen")).response
     meaning = (await mia.click(card, label="Meaning")).response
     assert meaning.ephemeral
-    assert Shown(meaning.content).targets[0].startswith("umbrella")
+    assert Shown(meaning.content).targets[0].lower().startswith("kitchen")
     assert set(Shown(meaning.content).new_words) <= controls(meaning).keys()
-    assert "canopy" in meaning.content.partition("\n-# Dictionary: ")[2]
+    assert "preparing meals" in meaning.content.partition("\n-# Dictionary: ")[2]
 
 
 async def test_the_longest_entry_fits_in_the_buttons(mia, general, bank):

@@ -35,9 +35,11 @@ def agreeing_sense(
     model: Model, encoder: SentenceEncoder, word: str, context: str, explanation: str, lexicon: Lexicon
 ) -> Search[Sense | None]:
     """The sense that says what the explanation says. None is better than a wrong one, so the model must be sure."""
+    if len(found := senses(word, lexicon)) == 1:
+        return found[0]
     # The encoder cannot tell "to bark" from "a bark".
     is_verb = explanation.startswith("To ")
-    found = [sense for sense in senses(word, lexicon) if (sense.part_of_speech == "verb") == is_verb][:COMPARED]
+    found = [sense for sense in found if (sense.part_of_speech == "verb") == is_verb][:COMPARED]
     if not found:
         return None
     fits = dict(zip(found, encoder.similarities(explanation, [*map(_as_sentence, found)]), strict=True))

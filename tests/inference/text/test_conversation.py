@@ -47,7 +47,7 @@ async def test_small_talk_keeps_to_the_stretch_and_does_not_repeat(ask, read_as,
 def test_only_an_answer_may_pass_the_stretch_and_a_quoted_word_does_so_cheaply():
     chat = PartObjective(WordBoost(A1, 2), LengthRange(1, 20), Repetition(A1.lexicon), allowance=0, is_strict=True)
     answer = replace(chat, is_strict=False)
-    known, quoted, bare = "It is a bed.", 'It is a "pillow".', "It is a pillow."
+    known, quoted, bare = "It is a bed.", 'It is a "mattress".', "It is a mattress."
     assert chat.cost(quoted, True) == chat.cost(bare, True) == math.inf
     assert answer.cost(known, True) < answer.cost(quoted, True) < answer.cost(bare, True) < math.inf
     assert answer.cost('It is "shit".', True) == math.inf
