@@ -39,8 +39,8 @@ def worker_process(kind, queue_url, folder):
         yield worker
 
 
-async def eventually(check, seconds=120):
-    """Wait until `check`, which may be async, gives something true."""
+async def eventually(check, seconds=400):
+    """Wait until `check`, which may be async, gives something true. A first start fits the screen, for minutes."""
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
         result = check()

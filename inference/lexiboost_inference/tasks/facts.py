@@ -31,6 +31,7 @@ def keepable(listed: str, said: str, lexicon: Lexicon) -> Iterator[Fact]:
     """Of the model's "kind: text; ...", the facts that the learner did say and that the word lists allow."""
     own = {lexicon.lemma(word.text) for word in lexicon.split(said)}
     private = re.compile(prompts.samples_for(lexicon.language).private_words)
+    may_be_surname = re.search(prompts.samples_for(lexicon.language).surname, said, re.IGNORECASE)
     for kind, text in re.findall(rf"\b({'|'.join(get_args(FactKind))}): ([^;]+)", listed):
         words = [word.text for word in lexicon.split(text)][: 1 if kind == "name" else None]
         text = " ".join(words)
@@ -39,7 +40,7 @@ def keepable(listed: str, said: str, lexicon: Lexicon) -> Iterator[Fact]:
             and own.issuperset(map(lexicon.lemma, words))
             and not any(map(str.isnumeric, text))
             and not lexicon.is_sensitive(text)
-            and (kind == "name" or not any(private.fullmatch(lexicon.normalise(word)) for word in words))
+            and not (may_be_surname if kind == "name" else any(map(private.fullmatch, map(lexicon.normalise, words))))
         ):
             yield Fact(cast(FactKind, kind), text[0].upper() + text[1:] if kind == "name" else text)
 

@@ -1,6 +1,5 @@
 """What the product looks up for a reply, so that the model need not guess it."""
 
-import math
 import re
 
 from lexiboost_inference.llm.model import Model
@@ -16,8 +15,6 @@ from lexiboost_lexicon import Lexicon, mark
 
 RECALLED = 5
 """More old lines would bury the one that matters."""
-SURELY_UNTOLD = math.log(4)
-"""The odds from which a question is denied outright. In doubt, the reply sees what was told."""
 SEARCHED = 120
 """Of the learner's last sentences. Each takes some milliseconds to compare."""
 MENDED_TOKENS = 50
@@ -58,12 +55,13 @@ def mended(model: Model, said: str, lexicon: Lexicon) -> Search[str]:
 
 
 def recollection(model: Model, encoder: SentenceEncoder, job: ReplyJob, history: History) -> Search[str]:
-    """A hint with what the learner asks to have remembered. It is empty if they have not told it."""
+    """A hint with what the learner asks to have remembered. It is empty if they have told nothing at all."""
     told, question = " ".join(recalled(encoder, job, history)), history.said_by("learner")[-1]
     if not told:
         return ""
     chances = yield from model.choose((yield from model.ask(prompts.recollections(), told, question)), ("yes", "no"))
-    return prompts.hint("told", told, question) if chances["no"] < chances["yes"] + SURELY_UNTOLD else ""
+    # The warning makes the model deny even what is there, so it is given only in doubt.
+    return prompts.hint("told" if chances["yes"] > chances["no"] else "maybe_told", told, question)
 
 
 def recalled(encoder: SentenceEncoder, job: ReplyJob, history: History) -> list[str]:

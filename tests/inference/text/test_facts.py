@@ -13,6 +13,7 @@ from lexiboost_lexicon import Vocabulary, lexicon_for
         ("I am Christian", "name: Christian", [("name", "Christian")]),
         ("I like chess", "interest: tennis", []),
         ("I like chess", "none", []),
+        ("my last name is Okafor", "name: Okafor", []),
         ("I am 13", "age: 13", []),
         ("I work at 12 Elm", "work: 12 Elm", []),
         ("I love praying", "interest: praying", []),

@@ -52,6 +52,8 @@ class LanguageSamples:
     """What a model says to a question as if it were an answer."""
     human_claims: list[str] = field(default_factory=list)
     """How a model begins to make up a life of its own."""
+    surname: str = "(?!)"
+    """A regular expression for a message whose name may not be a first name."""
     run_on: str = "(?!)"
     """A regular expression for the start of two sentences that are joined by only a comma."""
     stock_phrases: list[str] = field(default_factory=list)
