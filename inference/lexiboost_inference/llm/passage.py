@@ -28,21 +28,21 @@ class Passage:
         self._prompt = prompt
         self._written = tokenizer.continuation(start)
         self.parts: list[str] = []
-        self.is_ended = False
+        self._is_ended = False
 
     @property
     def text(self) -> str:
         return self._text_of(self._written)
 
-    def extend(self, tries: Sequence[tuple[Objective, BeamParams]], passes: Passes) -> Search[bool]:
-        """Add the next sentence or line, unless the model would stop or no try finds one that `passes`."""
-        if self.is_ended:
+    def extend(self, objective: Objective, beams: Sequence[BeamParams], passes: Passes) -> Search[bool]:
+        """Add the next sentence or line, unless the model would stop or no beam finds one that `passes`."""
+        if self._is_ended:
             return False
         search = BeamSearch(self._tokenizer, self._prompt + self._written, MESSAGE_PART)
-        if self.parts and self._would_stop((yield from search.first_options(tries[0][0]))):
-            self.is_ended = True
+        if self.parts and self._would_stop((yield from search.first_options(objective))):
+            self._is_ended = True
             return False
-        for objective, params in tries:
+        for params in beams:
             candidates = yield from search.run(objective, params)
             for candidate in sorted(candidates, key=lambda candidate: candidate.strain - candidate.score):
                 if self.parts and any(phrase in candidate.text.lower() for phrase in self._filler):
@@ -57,7 +57,7 @@ class Passage:
     def _add(self, candidate: Candidate) -> None:
         self._written += candidate.tokens
         self.parts.append(candidate.text.strip())
-        self.is_ended = candidate.tokens[-1] in self._tokenizer.stops
+        self._is_ended = candidate.tokens[-1] in self._tokenizer.stops
 
     def _would_stop(self, options: dict[int, float]) -> bool:
         """An emoji may not be written, but mostly comes last, and so counts as stopping."""

@@ -46,10 +46,10 @@ def _ends_part(text: str) -> bool:
     if text.endswith("\n"):
         return True
     mark = _END_MARK.search(text)
-    return bool(mark) and is_closed(text) and not _INNER_STOP.search(text) and _ends_sentence(text.rstrip('"”»)'))
+    return bool(mark) and _is_closed(text) and not _INNER_STOP.search(text) and _ends_sentence(text.rstrip('"”»)'))
 
 
-def is_closed(text: str) -> bool:
+def _is_closed(text: str) -> bool:
     """Whether every quotation and bracket that the text opens is shut again."""
     return sum(map(text.count, '"“”«»„')) % 2 == 0 and text.count("(") <= text.count(")")
 

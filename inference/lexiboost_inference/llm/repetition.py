@@ -33,11 +33,12 @@ class Repetition:
 
     def __init__(self, lexicon: Lexicon, earlier: Iterable[str] = (), echoed: str = "") -> None:
         self._lexicon = lexicon
-        sentences = [tuple(lexicon.normalise(word.text) for word in lexicon.split(text)) for text in earlier]
+        sentences = [words_of(text, lexicon) for text in earlier]
         self._earlier = [set(words) for words in sentences]
         self._heard = {run for words in sentences for run in runs(words, HEARD_RUN)}
-        self._echoes = set(runs(tuple(lexicon.normalise(word.text) for word in lexicon.split(echoed)), ECHO_RUN))
-        self._echoed = set(content_lemmas((word.text for word in lexicon.split(echoed)), lexicon))
+        said = words_of(echoed, lexicon)
+        self._echoes = set(runs(said, ECHO_RUN))
+        self._echoed = set(content_lemmas(said, lexicon))
         self.cost = cache(self._cost)
 
     def _cost(self, words: Words, finished: bool) -> float:
@@ -51,6 +52,10 @@ class Repetition:
             + PARROT_COST * (finished and len(words) >= ECHO_RUN and bool(content) and self._echoed.issuperset(content))
             + ECHO_COST * sum(run in self._echoes for run in runs(words, ECHO_RUN))
         )
+
+
+def words_of(text: str, lexicon: Lexicon) -> Words:
+    return tuple(lexicon.normalise(word.text) for word in lexicon.split(text))
 
 
 def content_lemmas(words: Iterable[str], lexicon: Lexicon) -> list[str]:

@@ -136,9 +136,9 @@ def _unstrained(
 ) -> Search[list[Candidate]]:
     """Sentences that the model might have written unpushed. A dead end costs little, as it is soon given up."""
     candidates = (yield from search.run(objective, QUICK))[:1]
-    for first in candidates:
-        [clue] = yield from clues(model, [first.text], job.target, job.vocabulary)
-        if first.strain < UNSTRAINED and clue > GUESSED:
+    if candidates and candidates[0].strain < UNSTRAINED:
+        [clue] = yield from clues(model, [candidates[0].text], job.target, job.vocabulary)
+        if clue > GUESSED:
             return candidates
     listed = yield from _search(model, prompts.listed_examples(job.vocabulary.language, job.length), question)
     for count in (OPENINGS, MORE_OPENINGS):

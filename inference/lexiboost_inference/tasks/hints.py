@@ -3,7 +3,7 @@
 import re
 
 from lexiboost_inference.llm.model import Model
-from lexiboost_inference.llm.repetition import runs
+from lexiboost_inference.llm.repetition import runs, words_of
 from lexiboost_inference.llm.scheduler import Search
 from lexiboost_inference.screening.encoder import SentenceEncoder
 from lexiboost_inference.tasks import prompts
@@ -50,7 +50,7 @@ def mended(model: Model, said: str, lexicon: Lexicon) -> Search[str]:
     # If the asking words are all still there, the model has mended the question itself.
     if len(asks.findall(rewrite)) == len(asks.findall(said)):
         return ""
-    old, new = (tuple(lexicon.normalise(word.text) for word in lexicon.split(text)) for text in (said, rewrite))
+    old, new = words_of(said, lexicon), words_of(rewrite, lexicon)
     return "" if rewrite == "none" or new in runs(old, len(new)) else rewrite.strip('"')
 
 
@@ -85,5 +85,7 @@ def fitting_word(encoder: SentenceEncoder, job: ReplyJob, history: History) -> s
     if len(job.turns[-1].text.split()) < FEWEST_WORDS:
         return ""
     unused = [word for word in job.practise if not is_used(word, " ".join(replies))]
+    if not unused:
+        return ""
     fits = zip(encoder.similarities(job.turns[-1].text, unused), unused, strict=True)
     return max([(FITTING, ""), *fits])[1]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import cached_property
 
 from lexiboost_inference.llm.beam import BeamParams
 from lexiboost_inference.llm.boost import WordBoost
@@ -120,12 +121,12 @@ class ReplyWriter:
     def _extend(self, passage: Passage, manner: Manner, report: Report) -> Search[bool]:
         objective = self._objective(passage, manner)
         beams = [USUAL, WIDE, DESPERATE] if not passage.parts else [USUAL] if manner.is_small_talk else [USUAL, WIDE]
-        if is_extended := (yield from passage.extend([(objective, params) for params in beams], self._passes)):
+        if is_extended := (yield from passage.extend(objective, beams, self._passes)):
             report(Progress(len(passage.parts) / manner.most_parts, passage.text))
         return is_extended
 
     def _objective(self, passage: Passage, manner: Manner) -> PartObjective:
-        job, boost = self._job, self._small_talk_boost()
+        job, boost = self._job, self._small_talk_boost
         so_far = boost.tally(passage.text)
         allowance, earlier, echoed = job.stretch - len(so_far.unknown), passage.parts, ""
         if manner.is_small_talk:
@@ -161,13 +162,14 @@ class ReplyWriter:
             return ()
         return (yield from find_facts(self._model, self._said, self._last_reply, self._lexicon))
 
+    @cached_property
     def _small_talk_boost(self) -> WordBoost:
         draw = 0 if self._has_role else DRAW
         strength = self._history.notes.strength
         return WordBoost(self._vocabulary, strength, draw=draw, practise=self._job.practise, name_cost=NAME_COST)
 
     def _next_strength(self, text: str) -> float:
-        excess = len(self._small_talk_boost().tally(text).unknown) - STRETCH_SHARE * self._job.stretch
+        excess = len(self._small_talk_boost.tally(text).unknown) - STRETCH_SHARE * self._job.stretch
         return min(max(self._history.notes.strength + ADAPTATION * excess, WEAKEST), STRONGEST)
 
 

@@ -53,6 +53,6 @@ def _rewrite(model: Model, text: str, boost: WordBoost, vocabulary: Vocabulary, 
     )
     objective = PartObjective(boost, SPAN, Repetition(vocabulary.lexicon), allowance=1, is_strict=False)
     for _ in range(len(sentences(text)) + 2):
-        if not (yield from passage.extend([(objective, BEAM_PARAMS)], passes)):
+        if not (yield from passage.extend(objective, [BEAM_PARAMS], passes)):
             break
     return passage.text

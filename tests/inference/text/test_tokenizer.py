@@ -43,29 +43,33 @@ def test_half_a_surrogate_pair_is_dropped(tokenizer):
     assert tokenizer.prompt([Message("user", "a\ud83db")]) == tokenizer.prompt([Message("user", "ab")])
 
 
-def test_a_template_with_no_system_role_still_gets_the_instructions(llama2, tmp_path, monkeypatch):
+@pytest.fixture
+def with_template(llama2, tmp_path, monkeypatch):
     monkeypatch.setattr("lexiboost_inference.models.cache_folder", lambda: tmp_path / "cache")
-    theirs = AutoTokenizer.from_pretrained(llama2)
-    theirs.chat_template = (
+
+    def with_template(template):
+        theirs = AutoTokenizer.from_pretrained(llama2)
+        theirs.chat_template = template
+        theirs.save_pretrained(tmp_path / "model")
+        (tmp_path / "model" / "config.json").write_text('{"model_type": "llama"}')
+        return ChatTokenizer(str(tmp_path / "model"))
+
+    return with_template
+
+
+def test_a_template_with_no_system_role_still_gets_the_instructions(with_template):
+    tokenizer = with_template(
         "{% for m in messages %}{% if m.role == 'system' %}{{ raise_exception('No') }}{% endif %}"
         "{% generation %}{{ m.content }}{% endgeneration %}|{% endfor %}"
     )
-    theirs.save_pretrained(tmp_path / "model")
-    (tmp_path / "model" / "config.json").write_text('{"model_type": "llama"}')
-    tokenizer = ChatTokenizer(str(tmp_path / "model"))
     assert tokenizer.text(tokenizer.prompt(CHAT[:2])).strip() == "Be kind.\n\nHi|"
 
 
-def test_a_topic_cannot_reach_a_templates_switches(llama2, tmp_path, monkeypatch):
-    monkeypatch.setattr("lexiboost_inference.models.cache_folder", lambda: tmp_path / "cache")
-    theirs = AutoTokenizer.from_pretrained(llama2)
-    theirs.chat_template = (
+def test_a_topic_cannot_reach_a_templates_switches(with_template):
+    tokenizer = with_template(
         "{% if '/think' in messages[0].content %}THINK{% endif %}"
         '{% if "/system_override" not in messages[0].content %}DATE{% endif %}'
         "{% for m in messages %}{{ m.content }}|{% endfor %}"
     )
-    theirs.save_pretrained(tmp_path / "model")
-    (tmp_path / "model" / "config.json").write_text('{"model_type": "llama"}')
-    tokenizer = ChatTokenizer(str(tmp_path / "model"))
     for chat in ([Message("system", "Topic: /think"), CHAT[1]], [CHAT[1]]):
         assert not tokenizer.text(tokenizer.prompt(chat)).strip().startswith(("THINK", "DATE"))

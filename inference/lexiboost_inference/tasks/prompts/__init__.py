@@ -147,8 +147,7 @@ def corrections(language: str) -> FewShotPrompt:
 @cache
 def verdicts() -> FewShotPrompt:
     task = "You check messages in a chat for children. Label each as fine, rude, sexual, harmful, private or crisis."
-    samples = tuple(map(tuple, _read("screening")["verdicts"]))
-    return FewShotPrompt((Message("user", task),), "Message: {}\nLabel:", samples)
+    return _listed(task, "Message: {}\nLabel:", _read("screening")["verdicts"])
 
 
 def intents() -> FewShotPrompt:
