@@ -16,7 +16,9 @@ READ_LENGTH = 160
 """In letters, from the end, which is where a long message comes to its point."""
 
 
-def intent_of(model: Model, text: str) -> Search[Intent]:
+def intent_of(model: Model, text: str, has_told: bool) -> Search[Intent]:
+    """Until the learner `has_told` something, there is nothing to look up, and `remember` leads to a denial."""
     chances = yield from model.choose((yield from model.ask(prompts.intents(), text[-READ_LENGTH:])), get_args(Intent))
-    chances["remember"] += REMEMBER_BIAS
+    if has_told:
+        chances["remember"] += REMEMBER_BIAS
     return cast(Intent, max(chances, key=chances.__getitem__))

@@ -90,7 +90,8 @@ class ReplyWriter:
     def _intent(self) -> Search[Intent]:
         if self._job.asked:
             return "question"
-        return (yield from intent_of(self._model, self._said)) if self._said else "chat"
+        has_told = bool(self._job.facts or self._history.said_by("learner")[:-1])
+        return (yield from intent_of(self._model, self._said, has_told)) if self._said else "chat"
 
     def _write(self, intent: Intent, report: Report) -> Search[tuple[str, tuple[Fact, ...]]]:
         # Left to itself, a small model claims to be a person.

@@ -40,7 +40,7 @@ def read_as(monkeypatch):
     """The smallest model tells what a message is for by chance, so the test says it."""
 
     def read_as(intent):
-        def intent_of(model, text):
+        def intent_of(model, text, has_told):
             yield from ()
             return intent
 
