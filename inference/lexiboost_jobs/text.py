@@ -1,5 +1,6 @@
 """Jobs for the text worker."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,6 +12,8 @@ Length = Literal["short", "medium", "long"]
 Concern = Literal["rude", "hate", "sexual", "harmful", "private", "danger", "distress"]
 """Why a text is unfit. In `danger` someone is hurting the writer, and in `distress` they may hurt themselves."""
 FactKind = Literal["name", "work", "interest", "goal"]
+TalkRequest = Literal["feedback", "no corrections", "gentle corrections", "all corrections"]
+"""What a learner may ask for in a talk, and only the bot can give."""
 
 MAX_TEXT_LENGTH = 4000
 """For a text to check or simplify. It is the longest message that Discord lets anyone send."""
@@ -81,6 +84,17 @@ class Fact:
 
 
 @dataclass(frozen=True, slots=True)
+class Scene:
+    """A role-play, in English whatever language it is played in."""
+
+    tutor: str
+    """Such as "a waiter"."""
+    learner: str
+    goal: str
+    """The learner's, such as "order a meal and pay"."""
+
+
+@dataclass(frozen=True, slots=True)
 class ReplyResult:
     text: str
     """Plain text. The items of a list stand on lines of their own."""
@@ -92,6 +106,14 @@ class ReplyResult:
     """What is wrong with the learner's turn. The text is then empty."""
     facts: tuple[Fact, ...] = ()
     """What the learner's last turn tells of them, if it is safe to keep."""
+    scene: Scene | None = None
+    """The role-play that goes on after this reply, which a topic or the learner's turn may have begun."""
+    completes_scene: bool = False
+    """Whether this reply brings a role-play to its end. One that is dropped, as for distress, is not completed."""
+    request: TalkRequest | None = None
+    """What the learner's turn asks the bot for. The text is then empty."""
+    is_verdict: bool = False
+    """Whether the reply is the corrector's answer to "Is this right?", so that the turn needs no other check."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,6 +140,8 @@ class ReplyJob(Job[ReplyResult]):
     """What is kept from this and earlier conversations."""
     finds_facts: bool = False
     """Whether the learner lets the tutor keep new facts."""
+    scene: Scene | None = None
+    """The role-play under way, or a ready one to open. Without it, the worker finds out if `topic` is one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,13 +155,46 @@ class SimplifyJob(Job[Sentence]):
 
 
 @dataclass(frozen=True, slots=True)
-class CheckJob(Job[Sentence]):
-    """The learner's text with only those fixes that the model is sure of. It comes back unchanged if there are none."""
+class Edit:
+    """One mistake and its fix. An edit that only adds words has an empty span, and `new` holds its own space."""
+
+    start: int
+    end: int
+    new: str
+    kind: str = ""
+    """Such as "article" or "word order"."""
+    why: str = ""
+    """A short reason in easy words."""
+    is_sure: bool = False
+    """Whether it is certain enough to be shown to a learner who did not ask."""
+
+
+def apply_edits(text: str, edits: Iterable[Edit]) -> str:
+    for edit in sorted(edits, key=lambda edit: (edit.start, edit.end), reverse=True):
+        text = text[: edit.start] + edit.new + text[edit.end :]
+    return text
+
+
+@dataclass(frozen=True, slots=True)
+class Checked:
+    text: str
+    """With all the edits made."""
+    edits: tuple[Edit, ...] = ()
+    """In the order of the text. They do not overlap."""
+    is_disclosure: bool = False
+    """Whether the text tells of a private or painful matter, and so may not be kept."""
+
+
+@dataclass(frozen=True, slots=True)
+class CheckJob(Job[Checked]):
+    """The smallest edits that make the learner's text natural."""
 
     kind = "text"
 
     text: str
     language: str
+    is_unasked: bool = False
+    """Such a check gives way to other jobs, and leaves a disclosure as it is."""
 
 
 @dataclass(frozen=True, slots=True)

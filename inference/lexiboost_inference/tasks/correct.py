@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cache
 
@@ -14,7 +13,7 @@ from lexiboost_inference.llm.scheduler import Search, together
 from lexiboost_inference.tasks import prompts
 from lexiboost_inference.tasks.pieces import pieces
 from lexiboost_jobs.base import JobRefused
-from lexiboost_jobs.text import CheckJob, Sentence
+from lexiboost_jobs.text import Checked, CheckJob, Edit, apply_edits
 from lexiboost_lexicon import Lexicon, Word, lexicon_for, split_words
 
 # How many nats likelier than the learner's own sentence an edit must make it.
@@ -35,26 +34,19 @@ GRAMMAR_WORDS = 120
 SAME_SPELLING = 0.6
 
 
-@dataclass(frozen=True, slots=True)
-class Edit:
-    start: int
-    end: int
-    text: str
-
-
-def check(model: Model, job: CheckJob) -> Search[Sentence]:
+def check(model: Model, job: CheckJob) -> Search[Checked]:
     lexicon = lexicon_for(job.language)
     parts = list(pieces(job.text))
     if not parts and any(map(str.isalpha, job.text)):
         raise JobRefused(f"I can only check {lexicon.rules.name}. Please write in {lexicon.rules.name}.")
     found = yield from together(weighed_edits(model, text, lexicon) for _, text in parts)
     edits = [
-        Edit(offset + edit.start, offset + edit.end, edit.text)
+        Edit(offset + edit.start, offset + edit.end, edit.new, "grammar", "This is how we say it.", is_sure=True)
         for (offset, _), weighed in zip(parts, found, strict=True)
         for edit, gain in weighed.items()
         if gain > SURE
     ]
-    return Sentence(apply(job.text, edits))
+    return Checked(apply_edits(job.text, edits), tuple(edits))
 
 
 def weighed_edits(model: Model, text: str, lexicon: Lexicon) -> Search[dict[Edit, float]]:
@@ -64,15 +56,9 @@ def weighed_edits(model: Model, text: str, lexicon: Lexicon) -> Search[dict[Edit
     edits = list(small_edits(text, rewrite, lexicon))
     if not edits:
         return {}
-    versions = [text, *(apply(text, [edit]) for edit in edits)]
+    versions = [text, *(apply_edits(text, [edit]) for edit in edits)]
     original, *edited = yield from model.score([(prompt, version) for version in versions])
     return {edit: score - original for edit, score in zip(edits, edited, strict=True)}
-
-
-def apply(text: str, edits: Iterable[Edit]) -> str:
-    for edit in sorted(edits, key=lambda edit: -edit.start):
-        text = text[: edit.start] + edit.text + text[edit.end :]
-    return text
 
 
 def small_edits(text: str, rewrite: str, lexicon: Lexicon) -> Iterable[Edit]:

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexiboost_inference.tasks.correct import apply, small_edits
+from lexiboost_inference.tasks.correct import apply_edits, small_edits
 from lexiboost_inference.tasks.pieces import LONGEST_PIECE_BYTES, pieces
 from lexiboost_jobs.base import JobRefused
 from lexiboost_jobs.text import CheckJob
@@ -28,7 +28,7 @@ from lexiboost_lexicon import lexicon_for
     ],
 )
 def test_only_grammar_and_spelling_change(written, rewrite, expected):
-    assert apply(written, small_edits(written, rewrite, lexicon_for("en"))) == expected
+    assert apply_edits(written, small_edits(written, rewrite, lexicon_for("en"))) == expected
 
 
 async def test_a_mistake_is_mended_and_the_rest_left_as_typed(ask):
