@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 from lexiboost_inference.correction.change import Change
+from lexiboost_inference.correction.english import english_reason
+from lexiboost_inference.correction.english.links import are_linked, with_its_word
 from lexiboost_inference.correction.general_rules import apostrophe_or_spacing, general_reason
-from lexiboost_inference.correction.grouping import changes_between
+from lexiboost_inference.correction.grouping import changes_between, merged
 from lexiboost_inference.correction.rendering import render
 from lexiboost_inference.correction.tokens import tokenise
 from lexiboost_jobs.text import Edit
@@ -19,8 +21,11 @@ def edits_between(text: str, rewrite: str, lexicon: Lexicon) -> list[Edit]:
     old, new = tokenise(text, lexicon), tokenise(rewrite, lexicon)
     if not old or not new:
         return []
+    changes = changes_between(old, new, lexicon)
+    if lexicon.language == "en":
+        changes = [with_its_word(change) for change in merged(changes, are_linked)]
     rendered: list[tuple[Change, Edit]] = []
-    for change in changes_between(old, new, lexicon):
+    for change in changes:
         edit = render(change)
         # Two changes may need the same word: the halves of a contraction, or the one that takes over a capital.
         while rendered and edit.start < rendered[-1][1].end:
@@ -31,5 +36,6 @@ def edits_between(text: str, rewrite: str, lexicon: Lexicon) -> list[Edit]:
 
 
 def _explained(edit: Edit, change: Change) -> Edit:
-    found = apostrophe_or_spacing(change) or general_reason(change)
+    is_english = change.lexicon.language == "en"
+    found = apostrophe_or_spacing(change) or (is_english and english_reason(change)) or general_reason(change)
     return replace(edit, kind=found.kind, why=found.why)

@@ -21,7 +21,7 @@ WELL_KNOWN_RANK = 5000
 def changes_between(text: Sequence[Token], rewrite: Sequence[Token], lexicon: Lexicon) -> list[Change]:
     steps = align(text, rewrite)
     changes = [Change(lexicon, text, rewrite, step.old, step.new) for step in steps if not step.is_match]
-    changes = _merged(_with_moves([change for change in changes if not _is_style(change)]), _belong_together)
+    changes = merged(_with_moves([change for change in changes if not _is_style(change)]), _belong_together)
     changes = [change for change in changes if not _is_style(change)]
     touched = {token.word for change in changes for token in change.removed}
     changes += [
@@ -88,27 +88,27 @@ def _respells_name(old: Token, new: Token, lexicon: Lexicon) -> bool:
     return (is_capitalised(old) and not lexicon.is_word(old.plain)) or (is_capitalised(new) and not is_well_known(new))
 
 
-def _merged(changes: Sequence[Change], belong_together: Callable[[Change, Change], bool]) -> list[Change]:
-    merged: list[Change] = []
+def merged(changes: Sequence[Change], belong_together: Callable[[Change, Change], bool]) -> list[Change]:
+    groups: list[Change] = []
     for change in changes:
-        while merged and belong_together(merged[-1], change):
-            change = merged.pop().through(change)
-        merged.append(change)
-    return merged
+        while groups and belong_together(groups[-1], change):
+            change = groups.pop().through(change)
+        groups.append(change)
+    return groups
 
 
 def _with_moves(changes: Sequence[Change]) -> list[Change]:
     """Joins the removal of a word to its addition nearby, with all that lies between."""
-    merged: list[Change] = []
+    groups: list[Change] = []
     reach = -1
     for place, change in enumerate(changes):
         if place <= reach:
-            merged[-1] = merged[-1].through(change)
+            groups[-1] = groups[-1].through(change)
         else:
-            merged.append(change)
+            groups.append(change)
         ahead = range(place + 1, min(len(changes), place + 1 + 2 * LONGEST_MOVE))
         reach = max(reach, next((later for later in ahead if _is_move(change, changes[later])), -1))
-    return merged
+    return groups
 
 
 def _is_move(first: Change, second: Change) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from lexiboost_inference.correction.change import Change
+from lexiboost_inference.correction.grouping import is_respacing
 from lexiboost_inference.correction.tokens import CONTRACTIONS, Token
 from lexiboost_jobs.text import Edit
 
@@ -74,7 +75,12 @@ def _spelt(change: Change, tokens: Sequence[Token], *, opens: bool) -> str:
     """The tokens as text, in the learner's own spelling and case wherever they wrote the word."""
     own = {token.plain: token for token in change.removed if token.parts == 1}
     keeps_marks = any(token.follows_mark for token in change.removed[1:])
-    words: list[str] = []
+    # A learner who wrote "im" or "its" meant a contraction.
+    contracts = (
+        len({token.word for token in change.removed}) == 1
+        and len(tokens) == 2
+        and (change.removed[0].parts == 2 or is_respacing(change))
+    )
     written = ""
     previous: Token | None = None
     for _, group in groupby(tokens, lambda token: id(token.word)):
@@ -87,7 +93,7 @@ def _spelt(change: Change, tokens: Sequence[Token], *, opens: bool) -> str:
         gap = _space_after(written, change) if previous else ""
         if previous and token.follows_mark and (keeps_marks or " " not in token.gap_before):
             gap = token.gap_before if previous.gap_after == token.gap_before else gap
-        short = CONTRACTIONS.get((previous.plain, token.plain)) if previous and token.part else None
+        short = CONTRACTIONS.get((previous.plain, token.plain)) if previous and (token.part or contracts) else None
         if previous and short and written.lower().endswith(previous.plain):
             written, gap, words = written[: -len(previous.plain)], "", [short, *words[1:]]
         elif len(words) == 2 and token.lacks_apostrophe:

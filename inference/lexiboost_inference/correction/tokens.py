@@ -116,6 +116,10 @@ def _word_classes(language: str) -> _WordClasses:
     return _WordClasses(classes, table["chat"], table["numbers"], table["fillers"])
 
 
+def word_class(word: str, language: str) -> WordClass:
+    return _word_classes(language).classes.get(word, WordClass.CONTENT)
+
+
 def tokenise(text: str, lexicon: Lexicon) -> list[Token]:
     words = [
         piece
@@ -157,7 +161,7 @@ def _tokens(word: Word, gap_before: str, gap_after: str, lexicon: Lexicon) -> It
             parts=len(parts),
             gap_before=gap_before,
             gap_after=gap_after,
-            word_class=known.classes.get(plain, WordClass.CONTENT),
+            word_class=word_class(plain, lexicon.language),
             lemmas=frozenset(lexicon.lemmas(plain)),
             readings=frozenset(readings),
             is_chat=is_filler or is_drawn_out or written in known.chat,
