@@ -1,9 +1,11 @@
 """One difference between a text and its rewrite, with the words round it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
+from lexiboost_inference.correction.alignment import are_joined
 from lexiboost_inference.correction.tokens import Token, WordClass
 from lexiboost_lexicon import Lexicon
 
@@ -41,6 +43,25 @@ class Change:
     @property
     def classes(self) -> set[WordClass]:
         return {token.word_class for token in (*self.removed, *self.added)}
+
+    @property
+    def is_reordering(self) -> bool:
+        old, new = ([min(token.readings) for token in side] for side in (self.removed, self.added))
+        return old != new and Counter(old) == Counter(new)
+
+    @property
+    def is_inflection(self) -> bool:
+        """Whether one form of a word takes the place of another."""
+        if not self.pair:
+            return False
+        old, new = self.pair
+        return any(lemma in new.lemmas or new.plain in self.lexicon.forms(lemma) for lemma in old.lemmas)
+
+    @property
+    def is_respacing(self) -> bool:
+        """Whether one word is split, or several are joined."""
+        fewer, more = sorted((len(self.old), len(self.new)))
+        return fewer == 1 and more > 1 and are_joined(self.removed, self.added)
 
     @property
     def before(self) -> list[str]:

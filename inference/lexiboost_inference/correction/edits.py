@@ -2,13 +2,16 @@
 
 from dataclasses import replace
 
+from lexiboost_inference.correction.alignment import SAME_SPELLING, likeness
 from lexiboost_inference.correction.change import Change
 from lexiboost_inference.correction.english import english_reason
 from lexiboost_inference.correction.english.links import are_linked, with_its_word
-from lexiboost_inference.correction.general_rules import apostrophe_or_spacing, general_reason
+from lexiboost_inference.correction.general_rules import general_reason
 from lexiboost_inference.correction.grouping import changes_between, merged
+from lexiboost_inference.correction.reasons import Reason
 from lexiboost_inference.correction.rendering import render
-from lexiboost_inference.correction.tokens import tokenise
+from lexiboost_inference.correction.style import restyles
+from lexiboost_inference.correction.tokens import tokenise, with_pronoun_i
 from lexiboost_jobs.text import Edit
 from lexiboost_lexicon import Lexicon
 
@@ -24,18 +27,44 @@ def edits_between(text: str, rewrite: str, lexicon: Lexicon) -> list[Edit]:
     changes = changes_between(old, new, lexicon)
     if lexicon.language == "en":
         changes = [with_its_word(change) for change in merged(changes, are_linked)]
-    rendered: list[tuple[Change, Edit]] = []
-    for change in changes:
+    edits = []
+    for change in merged([change for change in changes if not restyles(change)], _share_characters):
         edit = render(change)
-        # Two changes may need the same word: the halves of a contraction, or the one that takes over a capital.
-        while rendered and edit.start < rendered[-1][1].end:
-            change = rendered.pop()[0].through(change)
-            edit = render(change)
-        rendered.append((change, edit))
-    return [_explained(edit, change) for change, edit in rendered if text[edit.start : edit.end] != edit.new]
+        if text[edit.start : edit.end].lower() != edit.new.lower():
+            found = _reason(change)
+            edits.append(
+                replace(
+                    edit, kind=found.kind, why=with_pronoun_i(found.why, "I") if lexicon.language == "en" else found.why
+                )
+            )
+    return edits
 
 
-def _explained(edit: Edit, change: Change) -> Edit:
-    is_english = change.lexicon.language == "en"
-    found = apostrophe_or_spacing(change) or (is_english and english_reason(change)) or general_reason(change)
-    return replace(edit, kind=found.kind, why=found.why)
+def _share_characters(first: Change, second: Change) -> bool:
+    """Whether both need the same contraction, the same space, or the sentence's capital."""
+    if render(second).start < render(first).end:
+        return True
+    if first.old.stop != second.old.start or not second.old or (first.old and first.new):
+        return False
+    opener = first.text[first.old.start]
+    return opener.opens_sentence and opener.word.text[0].isupper()
+
+
+def _reason(change: Change) -> Reason:
+    found = english_reason(change) if change.lexicon.language == "en" else None
+    if not found:
+        return general_reason(change)
+    # The rules read the rewrite, and a word that only another edit brings would puzzle the learner.
+    return (
+        found
+        if all(_is_shown(word, change) for word in found.cited)
+        else replace(found, why=general_reason(change).why)
+    )
+
+
+def _is_shown(word: str, change: Change) -> bool:
+    forms = {word, *change.lexicon.lemmas(word)}
+    return any(
+        forms & (token.readings | token.lemmas) or likeness(word, token.plain) >= SAME_SPELLING
+        for token in (*change.text, *change.added)
+    )

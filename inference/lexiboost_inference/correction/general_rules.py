@@ -1,101 +1,71 @@
 """Kinds and reasons that hold in any language."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 
-from rapidfuzz.distance import OSA
-
-from lexiboost_inference.correction.alignment import letters, likeness
 from lexiboost_inference.correction.change import Change
-from lexiboost_inference.correction.grouping import is_reordering, is_respacing
-from lexiboost_inference.correction.reasons import EditKind, Reason, reason
-from lexiboost_inference.correction.tokens import CONTRACTIONS, Token, WordClass
-from lexiboost_lexicon.splitting import without_accents
+from lexiboost_inference.correction.reasons import Reason, plain_reason, quoted, reason
+from lexiboost_inference.correction.spelling import apostrophe_or_spacing, misspelling
+from lexiboost_inference.correction.tokens import WordClass
 
 LONGEST_CHOICE = 2
 """Words on either side. More is a rewording."""
 LONGEST_QUOTE = 5
 """Words that a reason repeats. The edit itself shows the rest."""
-MISSPELT_LIKENESS = 0.5
-"""A word that no dictionary has is a misspelling of one that shares this much with it."""
+_MEANINGFUL = frozenset({WordClass.CONTENT, WordClass.AUXILIARY, WordClass.OTHER_GRAMMAR})
 
 
-def quoted(tokens: Sequence[Token]) -> str:
-    """The tokens in full, with the capitals of names and German nouns."""
-    words = (token.plain if token.parts > 1 or token.word.opens_sentence else token.word.text for token in tokens)
-    return " ".join(words).replace("' ", "'")
-
-
-def plain_reason(kind: EditKind, change: Change) -> Reason:
-    """Says only what to add, remove or replace."""
-    name = "add" if not change.old else "replace" if change.new else "remove"
-    return reason(kind, name, old=quoted(change.removed), new=quoted(change.added))
-
-
-def apostrophe_or_spacing(change: Change) -> Reason | None:
-    old, new = change.old_words, change.new_words
-    short = CONTRACTIONS.get((new[0], new[1])) if len(new) == 2 else None
-    if short and (
-        old == new
-        or old == [letters(short)]
-        or (
-            change.removed
-            and change.removed[0].lacks_apostrophe
-            and all(map(Token.matches, change.removed, change.added))
-            and len(old) == 2
-        )
-    ):
-        if new[1] in ("is", "would"):
-            # The same letters can stand for "has" and "had".
-            return reason("apostrophe", "general", new=short)
-        return reason("apostrophe", "short_for", new=short, full="cannot" if short == "can't" else " ".join(new))
-    if not (change.pair or is_respacing(change)):
-        return None
-    before, after = " ".join(token.word.text for token in change.removed if not token.part), quoted(change.added)
-    if letters(before.lower()) != letters("".join(new)):
-        return None if change.pair else reason("spelling", "other_word", old=before, new=short or after)
-    had, has = "'" in change.lexicon.normalise(before), "'" in "".join(new)
-    if had or has:
-        return reason("apostrophe", "moved" if had and has else "general" if has else "none", new=after)
-    return reason("spelling", "one_word" if len(new) == 1 else "apart", new=after)
+def repeated_word(change: Change) -> Reason | None:
+    is_repeated = not change.new and change.old_words in ([change.previous], [change.following])
+    return reason("extra word", "twice", old=quoted(change.removed)) if is_repeated else None
 
 
 def general_reason(change: Change) -> Reason:
-    if is_reordering(change):
+    if found := apostrophe_or_spacing(change) or repeated_word(change):
+        return found
+    change = _without_elision(change)
+    if change.is_reordering or _moves_main_words(change):
         return reason("word order", "general" if len(change.new) <= LONGEST_QUOTE else "long", new=quoted(change.added))
     if max(len(change.old), len(change.new)) > LONGEST_CHOICE:
-        return reason("rewording", "add" if not change.old else "general" if change.new else "remove")
-    if change.pair and (found := _same_word(change, *change.pair)):
+        return reason("rewording", "long" if change.old and change.new else "more" if change.new else "fewer")
+    if found := misspelling(change):
         return found
     classes = change.classes
     if classes == {WordClass.ARTICLE}:
         return plain_reason("article", change)
     if classes - {WordClass.ARTICLE} == {WordClass.PREPOSITION}:
         return plain_reason("preposition", change)
-    if not change.old:
-        return plain_reason("missing word", change)
-    if not change.new:
-        if change.old_words in ([change.previous], [change.following]):
-            return reason("extra word", "twice", old=quoted(change.removed))
-        return plain_reason("extra word", change)
+    if not (change.old and change.new):
+        return plain_reason("missing word" if change.new else "extra word", change)
     if classes == {WordClass.PRONOUN}:
         return plain_reason("pronoun", change)
     if classes == {WordClass.AUXILIARY} and change.lexicon.language != "en":
         return plain_reason("verb form", change)
-    has_content = [any(t.word_class is WordClass.CONTENT for t in side) for side in (change.removed, change.added)]
-    if all(has_content) or (change.pair and (len(classes) == 1 or any(has_content))):
-        return plain_reason("word choice", change)
-    return reason("rewording", "general")
-
-
-def _same_word(change: Change, old: Token, new: Token) -> Reason | None:
-    lexicon, right = change.lexicon, quoted(change.added)
-    if without_accents(old.plain) == without_accents(new.plain):
-        return reason("spelling", "accent", new=right)
-    if old.word_class is new.word_class is not WordClass.CONTENT:
-        return None
-    if not old.lemmas.isdisjoint(new.lemmas):
+    if change.is_inflection:
         return plain_reason("word form", change)
-    if not lexicon.rank(old.plain) and not lexicon.is_name(old.plain):
-        is_alike = likeness(old.plain, new.plain) >= MISSPELT_LIKENESS or OSA.distance(old.plain, new.plain) == 1
-        return reason("spelling", "general", new=right) if is_alike else None
-    return None
+    return plain_reason("word choice" if _is_choice(change) else "rewording", change)
+
+
+def _is_choice(change: Change) -> bool:
+    old, new = ({token.word_class for token in side} for side in (change.removed, change.added))
+    if WordClass.CONTENT in old & new:
+        return True
+    return change.pair is not None and old | new <= _MEANINGFUL and (old == new or WordClass.CONTENT in old | new)
+
+
+def _moves_main_words(change: Change) -> bool:
+    """Whether the order changes, and with it only an article or a preposition: "explain me this", "this to me"."""
+    small = (WordClass.ARTICLE, WordClass.PREPOSITION)
+    old, new = (
+        [token.plain for token in side if token.word_class not in small] for side in (change.removed, change.added)
+    )
+    return old != new and sorted(old) == sorted(new)
+
+
+def _without_elision(change: Change) -> Change:
+    """In "j'ai" for "je suis", the first word changes only because the second does."""
+    if change.pair or not (change.old and change.new):
+        return change
+    old, new = change.old_words[0], change.new_words[0]
+    if old == new or not change.lexicon.rules.elisions or change.lexicon.stem(old) != change.lexicon.stem(new):
+        return change
+    return replace(change, old=change.old[1:], new=change.new[1:])

@@ -1,12 +1,12 @@
 """From an alignment to mistakes: separate ones stay apart, and what only makes sense together is one."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from lexiboost_inference.correction.alignment import Step, align, are_joined, are_related, letters
+from lexiboost_inference.correction.alignment import Step, align, are_related
 from lexiboost_inference.correction.change import Change
+from lexiboost_inference.correction.style import is_style
 from lexiboost_inference.correction.tokens import Token, WordClass
 from lexiboost_lexicon import Lexicon
 
@@ -14,15 +14,15 @@ LONGEST_MOVE = 7
 """Words that a content word may jump. Farther apart, its removal and its addition are two matters."""
 LONGEST_GRAMMAR_MOVE = 3
 """The same for pronouns and auxiliaries, which recur in a sentence by chance."""
-WELL_KNOWN_RANK = 5000
-"""Names up to this rank are vocabulary (Monday, English), and so have a right spelling."""
+MOST_ENCLOSED = 2
+"""Other changes that may lie between two that belong together, as "better" does in "(a) better jobs"."""
 
 
 def changes_between(text: Sequence[Token], rewrite: Sequence[Token], lexicon: Lexicon) -> list[Change]:
     steps = align(text, rewrite)
     changes = [Change(lexicon, text, rewrite, step.old, step.new) for step in steps if not step.is_match]
-    changes = merged(_with_moves([change for change in changes if not _is_style(change)]), _belong_together)
-    changes = [change for change in changes if not _is_style(change)]
+    changes = merged(_with_moves([change for change in changes if not is_style(change)]), _belong_together)
+    changes = [change for change in changes if not is_style(change)]
     touched = {token.word for change in changes for token in change.removed}
     changes += [
         change
@@ -32,18 +32,8 @@ def changes_between(text: Sequence[Token], rewrite: Sequence[Token], lexicon: Le
     return sorted(changes, key=lambda change: (change.old.start, change.new.start))
 
 
-def is_reordering(change: Change) -> bool:
-    old, new = ([min(token.readings) for token in side] for side in (change.removed, change.added))
-    return old != new and Counter(old) == Counter(new)
-
-
-def is_respacing(change: Change) -> bool:
-    fewer, more = sorted((len(change.old), len(change.new)))
-    return fewer == 1 and more > 1 and are_joined(change.removed, change.added)
-
-
 def _missing_apostrophes(blank: Change, steps: Sequence[Step]) -> list[Change]:
-    """ "Dont" matches "don't" token by token, so the alignment shows no difference there."""
+    """The alignment shows no difference between "dont" and "don't", whose tokens match."""
     matches = [replace(blank, old=step.old, new=step.new) for step in steps if step.is_match]
     words = (list(parts) for _, parts in groupby(matches, lambda match: match.removed[0].word))
     return [
@@ -56,43 +46,14 @@ def _missing_apostrophes(blank: Change, steps: Sequence[Step]) -> list[Change]:
     ]
 
 
-def _is_style(change: Change) -> bool:
-    removed, added = change.removed, change.added
-    if removed and all(token.is_filler for token in removed):
-        return True
-    if any(token.is_filler for token in added) and not is_reordering(change) and len(added) == 1:
-        return True
-    if len(removed) == 1 and added and removed[0].is_chat and removed[0].parts == 1:
-        return True
-    if len(removed) == 1 and len(added) == 1 and (removed[0].has_digit or added[0].has_digit):
-        return True
-    old, new = " ".join(change.old_words), " ".join(change.new_words)
-    if "-" in old + new and old.count("'") == new.count("'") and letters(old) == letters(new):
-        return True
-    return change.pair is not None and _respells_name(*change.pair, change.lexicon)
-
-
-def _respells_name(old: Token, new: Token, lexicon: Lexicon) -> bool:
-    def is_well_known(token: Token) -> bool:
-        return (lexicon.rank(token.plain) or WELL_KNOWN_RANK) < WELL_KNOWN_RANK
-
-    def is_capitalised(token: Token) -> bool:
-        return token.word.text[0].isupper() and not token.word.opens_sentence
-
-    if is_well_known(old) or letters(old.plain).removesuffix("s") == letters(new.plain).removesuffix("s"):
-        return False
-    if lexicon.is_name(new.plain):
-        return not is_well_known(new)
-    if lexicon.rules.capitalises_nouns:
-        return not lexicon.is_word(new.plain)
-    return (is_capitalised(old) and not lexicon.is_word(old.plain)) or (is_capitalised(new) and not is_well_known(new))
-
-
 def merged(changes: Sequence[Change], belong_together: Callable[[Change, Change], bool]) -> list[Change]:
     groups: list[Change] = []
     for change in changes:
-        while groups and belong_together(groups[-1], change):
-            change = groups.pop().through(change)
+        while places := [
+            place for place in range(len(groups))[-1 - MOST_ENCLOSED :] if belong_together(groups[place], change)
+        ]:
+            change = groups[places[0]].through(change)
+            del groups[places[0] :]
         groups.append(change)
     return groups
 
@@ -117,6 +78,9 @@ def _is_move(first: Change, second: Change) -> bool:
     if any(token.opens_sentence for token in first.through(second).removed[1:]):
         return False
     jumped = min(second.old.start - first.old.stop, second.new.start - first.new.stop)
+    if first.pair and second.pair and (jumped > 1 or WordClass.PREPOSITION in first.classes):
+        # In "did a mistake and made my homework", two words are replaced and none moves.
+        return False
     crossings = ((first.removed, second.added), (second.removed, first.added))
     return any(_has_moved(old, new, jumped) for olds, news in crossings for old in olds for new in news)
 
@@ -138,14 +102,29 @@ def _belong_together(first: Change, second: Change) -> bool:
         return False
     if not (first.old or second.old) or not (first.new or second.new):
         return True
+    if _is_elision(first):
+        return True
     if _stands_alone(first) or _stands_alone(second):
         return False
-    # An article is a mistake of its own beside a word that is replaced, but it goes with a preposition.
-    return not (first.classes == {WordClass.ARTICLE} and second.pair and second.classes == {WordClass.CONTENT})
+    # An article or a subject is a mistake of its own before a content word, but an article goes with a preposition.
+    is_small = first.classes in ({WordClass.ARTICLE}, {WordClass.PRONOUN})
+    return not (is_small and second.pair and second.classes == {WordClass.CONTENT})
+
+
+def _is_elision(change: Change) -> bool:
+    """Whether it is "je" for "j'" or the like, which depends on the next word."""
+    return not change.lexicon.rules.elisions.keys().isdisjoint((*change.old_words[-1:], *change.new_words[-1:]))
 
 
 def _stands_alone(change: Change) -> bool:
-    if change.pair:
-        is_swap = change.classes in ({WordClass.PRONOUN}, {WordClass.ARTICLE})
-        return is_swap or (are_related(*change.pair) and change.classes != {WordClass.PREPOSITION})
-    return is_respacing(change) or is_reordering(change)
+    if not change.pair:
+        return change.is_respacing or change.is_reordering
+    if change.classes in ({WordClass.PRONOUN}, {WordClass.ARTICLE}):
+        return True
+    if change.classes <= {WordClass.PREPOSITION, WordClass.ARTICLE}:
+        return False
+    # Common short words such as "got" and "not" look alike by chance.
+    is_chance = len(change.classes) > 1 and len(change.old_words[0]) == len(change.new_words[0])
+    return change.is_inflection or (
+        are_related(*change.pair) and not (is_chance and change.lexicon.rank(change.old_words[0]))
+    )

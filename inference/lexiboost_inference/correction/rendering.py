@@ -1,11 +1,10 @@
 """A change of tokens as a change of characters, which leaves sound spacing and capitals whatever else is changed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from lexiboost_inference.correction.change import Change
-from lexiboost_inference.correction.grouping import is_respacing
-from lexiboost_inference.correction.tokens import CONTRACTIONS, Token
+from lexiboost_inference.correction.tokens import CONTRACTIONS, Token, WordClass, with_pronoun_i
 from lexiboost_jobs.text import Edit
 
 
@@ -63,7 +62,7 @@ def _removal(first: Token, last: Token, *, is_last: bool) -> Edit:
         return Edit(start, end + len(last.gap_after), "")
     if first.opens_sentence:
         return Edit(start, end + len(last.gap_after) - len(last.gap_after.lstrip(".!?, ")), "")
-    return Edit(start - len(first.gap_before) + len(first.gap_before.rstrip(", ")), end, "")
+    return Edit(start - len(first.gap_before) + len(first.gap_before.rstrip(",/ ")), end, "")
 
 
 def _space_after(written: str, change: Change) -> str:
@@ -73,56 +72,70 @@ def _space_after(written: str, change: Change) -> str:
 
 def _spelt(change: Change, tokens: Sequence[Token], *, opens: bool) -> str:
     """The tokens as text, in the learner's own spelling and case wherever they wrote the word."""
-    own = {token.plain: token for token in change.removed if token.parts == 1}
-    keeps_marks = any(token.follows_mark for token in change.removed[1:])
-    # A learner who wrote "im" or "its" meant a contraction.
-    contracts = (
-        len({token.word for token in change.removed}) == 1
-        and len(tokens) == 2
-        and (change.removed[0].parts == 2 or is_respacing(change))
-    )
     written = ""
     previous: Token | None = None
-    for _, group in groupby(tokens, lambda token: id(token.word)):
-        parts = list(group)
-        token = parts[0]
-        if len(parts) == token.parts and not token.lacks_apostrophe:
-            words = [_in_mid_sentence(own.get(token.plain, token) if token.parts == 1 else token, change)]
+    for token, word in _as_words(change, tokens):
+        short = CONTRACTIONS.get((previous.plain, token.plain)) if previous else None
+        is_contracted = (token.part and not token.is_chat) or _meant_contraction(change)
+        if (
+            previous
+            and short
+            and is_contracted
+            and word.lower() == token.plain
+            and written.lower().endswith(previous.plain)
+        ):
+            written = written[: -len(previous.plain)] + short
         else:
-            words = [part.plain for part in parts]
-        gap = _space_after(written, change) if previous else ""
-        if previous and token.follows_mark and (keeps_marks or " " not in token.gap_before):
-            gap = token.gap_before if previous.gap_after == token.gap_before else gap
-        short = CONTRACTIONS.get((previous.plain, token.plain)) if previous and (token.part or contracts) else None
-        if previous and short and written.lower().endswith(previous.plain):
-            written, gap, words = written[: -len(previous.plain)], "", [short, *words[1:]]
-        elif len(words) == 2 and token.lacks_apostrophe:
-            words = [CONTRACTIONS[token.plain, parts[1].plain]]
-        written += gap + " ".join(words)
-        previous = parts[-1]
+            written += (_gap(change, written, previous, token) if previous else "") + word
+        previous = token
     return _in_learners_case(written, change, opens=opens)
 
 
+def _as_words(change: Change, tokens: Sequence[Token]) -> Iterator[tuple[Token, str]]:
+    """Whole words as they are written, and the parts of a broken one singly and in full."""
+    for _, group in groupby(tokens, lambda token: id(token.word)):
+        first, *rest = group
+        if 1 + len(rest) < first.parts or first.lacks_apostrophe:
+            yield from ((token, token.plain) for token in (first, *rest))
+        elif rest:
+            yield first, _in_mid_sentence(first, change)
+        else:
+            own = (token for token in change.removed if token.parts == 1 and token.matches(first))
+            yield first, _in_mid_sentence(next(own, first), change)
+
+
+def _meant_contraction(change: Change) -> bool:
+    """Whether the learner wrote a contraction there, or tried to: "dont", "its", "your"."""
+    is_one_word = len({token.word for token in change.removed}) == 1
+    if not is_one_word or change.removed[0].is_chat:
+        return False
+    return change.removed[0].parts == 2 or (change.is_respacing and change.old_words != ["".join(change.new_words)])
+
+
+def _gap(change: Change, written: str, previous: Token, token: Token) -> str:
+    """The rewrite's punctuation stays only inside a word such as "10:30", or where the learner had some."""
+    keeps_mark = " " not in token.gap_before or any(token.follows_mark for token in change.removed[1:])
+    are_neighbours = previous.gap_after == token.gap_before
+    return token.gap_before if token.follows_mark and keeps_mark and are_neighbours else _space_after(written, change)
+
+
 def _in_mid_sentence(token: Token, change: Change) -> str:
-    written = token.word.text
-    if not token.word.opens_sentence or (not written[1:2].islower() and len(token.plain) > 1 and token.parts == 1):
+    written, lexicon = token.word.text, change.lexicon
+    is_grammar = token.word_class is not WordClass.CONTENT
+    is_acronym = written.isupper() and len(written) > 1
+    if is_acronym or not (token.word.opens_sentence or (is_grammar and lexicon.language == "en")):
         return written
-    lexicon = change.lexicon
-    keeps_capital = lexicon.written(token.plain) != token.plain or not lexicon.is_word(token.plain)
-    return written if keeps_capital and token.plain not in lexicon.rules.elisions else written.lower()
+    is_name = lexicon.written(token.plain) != token.plain or not (is_grammar or lexicon.is_word(token.plain))
+    return written if is_name else written.lower()
 
 
 def _in_learners_case(written: str, change: Change, *, opens: bool) -> str:
-    words = [token.word.text for token in change.text]
-    if len(words) > 1 and "".join(words).isupper():
+    whole = " ".join(token.word.text for token in change.text)
+    if " " in whole and whole.isupper():
         return written.upper()
     if change.lexicon.language == "en":
-        own = next((token.word.text[0] for token in (*change.removed, *change.text) if token.plain == "i"), None)
-        pronoun = own or ("i" if "".join(words).islower() else "I")
-        written = " ".join(
-            pronoun + word[1:] if word.lower().replace("’", "'").partition("'")[0] == "i" else word
-            for word in written.split(" ")
-        )
-        if change.pair and change.removed[0].word.text.islower() and change.added[0].plain != "i":
+        if change.pair and change.removed[0].word.text.islower():
             written = written.lower()
+        own = (token.word.text[0] for token in (*change.removed, *change.text) if token.plain == "i")
+        written = with_pronoun_i(written, next(own, "i" if whole.islower() else "I"))
     return written[0].upper() + written[1:] if opens else written

@@ -63,7 +63,7 @@ class Token:
 
     @property
     def lacks_apostrophe(self) -> bool:
-        return self.word.text.lower() in _WITHOUT_APOSTROPHE and self.parts > 1
+        return self.parts > 1 and (" " in self.word.text or self.word.text.lower() in _WITHOUT_APOSTROPHE)
 
     def matches(self, other: "Token") -> bool:
         is_same_number = self.has_digit != other.has_digit and self.is_number and other.is_number
@@ -98,6 +98,7 @@ _WITHOUT_APOSTROPHE = {
 }
 _OTHER_READING = {"is": "has", "would": "had"}
 """What else 's and 'd can stand for."""
+_PRONOUN_I = regex.compile(r"(?<![\w-])[iI](?![\w-])")
 _DRAWN_OUT = regex.compile(r"(\p{L})\1{2,}")
 
 
@@ -105,6 +106,7 @@ _DRAWN_OUT = regex.compile(r"(\p{L})\1{2,}")
 class _WordClasses:
     classes: Mapping[str, WordClass]
     chat: Mapping[str, str]
+    variants: Mapping[str, str]
     numbers: str
     fillers: str
 
@@ -113,7 +115,7 @@ class _WordClasses:
 def _word_classes(language: str) -> _WordClasses:
     table = tomllib.loads((files(__package__) / "word_classes.toml").read_text(encoding="utf-8"))[language]
     classes = {word: each for each in WordClass for word in table.get(each.value, "").split()}
-    return _WordClasses(classes, table["chat"], table["numbers"], table["fillers"])
+    return _WordClasses(classes, table["chat"], table.get("variants", {}), table["numbers"], table["fillers"])
 
 
 def word_class(word: str, language: str) -> WordClass:
@@ -121,21 +123,16 @@ def word_class(word: str, language: str) -> WordClass:
 
 
 def tokenise(text: str, lexicon: Lexicon) -> list[Token]:
-    words = [
-        piece
-        for word in split_words(text)
-        # Elisions come apart, but a hyphen's halves are compared with other spellings as one word.
-        for piece in (
-            [word] if "-" in word.text and "'" not in lexicon.normalise(word.text) else _pieces(word, lexicon)
-        )
-    ]
+    words = [piece for word in split_words(text) for piece in _without_elisions(word, lexicon)]
+    if lexicon.language == "en":
+        words = _with_whole_contractions(words, text)
     ends, starts = [0, *(word.end for word in words)], [*(word.start for word in words), len(text)]
     gaps = [text[end:start] for end, start in zip(ends, starts, strict=True)]
     return [token for place, word in enumerate(words) for token in _tokens(word, gaps[place], gaps[place + 1], lexicon)]
 
 
-def _pieces(word: Word, lexicon: Lexicon) -> list[Word]:
-    if not lexicon.rules.elisions:
+def _without_elisions(word: Word, lexicon: Lexicon) -> list[Word]:
+    if not lexicon.rules.elisions or "'" not in lexicon.normalise(word.text):
         return [word]
     return [
         Word(word.start + piece.start, word.start + piece.end, piece.text, word.opens_sentence and not piece.start)
@@ -143,15 +140,28 @@ def _pieces(word: Word, lexicon: Lexicon) -> list[Word]:
     ]
 
 
+def _with_whole_contractions(words: list[Word], text: str) -> list[Word]:
+    """Joins "i m" and "don`t", which have something else in the apostrophe's place."""
+    joined = words[:1]
+    for word in words[1:]:
+        last = joined[-1]
+        if text[last.end : word.start] in (" ", "`") and f"{last.text}'{word.text}".lower() in _IN_FULL:
+            joined[-1] = Word(last.start, word.end, text[last.start : word.end], last.opens_sentence)
+        else:
+            joined.append(word)
+    return joined
+
+
 def _tokens(word: Word, gap_before: str, gap_after: str, lexicon: Lexicon) -> Iterator[Token]:
     known = _word_classes(lexicon.language)
     written = lexicon.normalise(word.text)
-    contracted = _IN_FULL.get(written) or _WITHOUT_APOSTROPHE.get(written) if lexicon.language == "en" else None
+    is_english = lexicon.language == "en"
+    contracted = _IN_FULL.get(written.replace(" ", "'")) or _WITHOUT_APOSTROPHE.get(written) if is_english else None
     parts = contracted or known.chat.get(written, written).split() or [written]
     is_filler = regex.fullmatch(known.fillers, written) is not None
     is_drawn_out = _DRAWN_OUT.search(written) is not None and not lexicon.rank(written)
     for part, plain in enumerate(parts):
-        readings = set(lexicon.spellings(plain))
+        readings = {*lexicon.spellings(plain), known.variants.get(plain, plain)}
         if contracted and part:
             readings.add(_OTHER_READING.get(plain, plain))
         yield Token(
@@ -168,3 +178,8 @@ def _tokens(word: Word, gap_before: str, gap_after: str, lexicon: Lexicon) -> It
             is_filler=is_filler,
             is_number=plain[:1].isdigit() or regex.fullmatch(known.numbers, plain) is not None,
         )
+
+
+def with_pronoun_i(text: str, spelling: str) -> str:
+    """English text with each "I" written as "I" or as "i"."""
+    return str(_PRONOUN_I.sub(spelling, text))

@@ -3,10 +3,12 @@
 from lexiboost_inference.correction.change import Change
 from lexiboost_inference.correction.english import syntax
 from lexiboost_inference.correction.english.words import is_plural, listed, tags
-from lexiboost_inference.correction.general_rules import quoted
-from lexiboost_inference.correction.reasons import Reason, reason
+from lexiboost_inference.correction.reasons import Reason, plain_reason, quoted, reason
+from lexiboost_inference.correction.tokens import WordClass
 
 _INDEFINITE = (["a"], ["an"])
+_DEFINING = ("of", "that", "which", "who")
+"""Words that open a phrase which says which one is meant."""
 
 
 def article(change: Change) -> Reason | None:
@@ -31,7 +33,9 @@ def article(change: Change) -> Reason | None:
         return _definite(change, noun)
     if old == ["the"] and not new:
         return _not_definite(change, noun)
-    return None
+    words = {*old, *new}
+    is_for_determiner = WordClass.ARTICLE in change.classes and words <= listed("determiners", "singular_quantifiers")
+    return plain_reason("article", change) if change.pair and is_for_determiner else None
 
 
 def _next_word(change: Change) -> str:
@@ -48,15 +52,24 @@ def _definite(change: Change, noun: str | None) -> Reason | None:
     if word in ("same", "first", "only") or (word in listed("with_the", "instruments") and is_head):
         return reason("article", "phrase_here", phrase=f"the {_next_word(change)}")
     if noun and not change.old:
-        is_defined = syntax.first(change.after[change.after.index(noun) + 1 :]) in ("of", "that", "which", "who")
-        return reason("article", "defined" if is_defined else "the_before", noun=noun)
+        if _word_after(noun, change) in _DEFINING:
+            return reason("article", "defined", noun=noun)
+        # In "go to the cinema" and "all the time", no particular one is meant.
+        is_particular = change.previous not in ("to", "all") and noun not in listed("mass_nouns", "generic_nouns")
+        return reason("article", "known" if is_particular and not is_plural(noun) else "the_before", noun=noun)
     return None
+
+
+def _word_after(noun: str, change: Change) -> str:
+    return syntax.first(change.after[change.after.index(noun) + 1 :])
 
 
 def _not_definite(change: Change, noun: str | None) -> Reason | None:
     word, token = change.following, change.rewrite[change.new.stop]
     if word in listed("possessives"):
         return reason("article", "none_before", word=word)
+    if change.previous == "by" and word in listed("vehicles"):
+        return reason("article", "phrase", phrase=f"by {word}")
     if word == noun and word in listed("games"):
         return reason("article", "games")
     if (token.word.text.istitle() and change.lexicon.is_name(word)) or word in ("next", "last", "most"):
@@ -65,9 +78,8 @@ def _not_definite(change: Change, noun: str | None) -> Reason | None:
         return reason("article", "none_before_here", word=word)
     if not noun:
         return None
-    is_defined = syntax.is_preposition(
-        later := syntax.first(change.after[change.after.index(noun) + 1 :])
-    ) or later in ("that", "which", "who")
+    later = _word_after(noun, change)
+    is_defined = syntax.is_preposition(later) or later in _DEFINING
     is_general = is_plural(noun) or noun in listed("uncountable", "mass_nouns")
     if is_general and not is_defined and not syntax.is_number(word) and change.previous not in ("all", "both"):
         return reason("article", "in_general", noun=noun)

@@ -1,6 +1,6 @@
 """Comparison, and one word of a family for another: quick and quickly, bored and boring."""
 
-from os.path import commonpath
+from rapidfuzz.distance import Prefix
 
 from lexiboost_inference.correction.change import Change
 from lexiboost_inference.correction.english import syntax
@@ -14,7 +14,7 @@ _PART_NAMES = {"NOUN": "noun", "VERB": "verb", "ADJ": "adjective", "ADV": "adver
 
 
 def degree_of(word: str) -> str | None:
-    """ "More" for a comparative and "most" for a superlative."""
+    """What its ending stands for: "more" in a comparative, and "most" in a superlative."""
     return next((degree for degree, marks in _DEGREES.items() if marks & tags(word) and word not in _DEGREES), None)
 
 
@@ -27,11 +27,8 @@ def adjective_of(old: str, new: str) -> str | None:
 
 def comparison(change: Change) -> Reason | None:
     old, new = change.old_words, change.new_words
-    if (
-        new == ["than"]
-        and len(old) == 1
-        and any(degree_of(word) == "more" or word in ("more", "less") for word in change.before)
-    ):
+    follows_comparative = any(degree_of(word) == "more" or word in ("more", "less") for word in change.before)
+    if change.pair and new == ["than"] and follows_comparative:
         return reason("comparison", "than", old=old[0])
     if change.pair and {*old, *new} == set(_DEGREES):
         return reason("comparison", "general", new=new[0])
@@ -76,37 +73,25 @@ def word_form(change: Change) -> Reason | None:
     if not change.pair or not all(map(syntax.is_content, (*change.old_words, *change.new_words))):
         return None
     [old], [new] = change.old_words, change.new_words
-    if (old.replace("'", "") in (new, new + "s") and "'" in old) or new in (old + "'s", old + "'"):
-        return reason("apostrophe", "possessive", new=new) if "'" in new else reason("word form", "replace", new=new)
-    if not (tags(old) and tags(new)):
-        return None
-    if _is_adverb_of(new, old) or (old, new) == ("good", "well"):
+    if _is_adverb_of(new, old):
         return reason("word form", "part", part="adverb", old=old, new=new)
-    if _is_adverb_of(old, new) or (old, new) == ("well", "good"):
+    if _is_adverb_of(old, new):
         is_adjective = not lemmas(new, "ADV") or syntax.governor(change.before) in listed("be", "determiners")
-        return reason("word form", "part" if is_adjective else "replace", part="adjective", old=old, new=new)
-    stem = commonpath([old, new])
-    if len(stem) < SHORTEST_STEM or not all(
-        word[len(stem) :] in listed("suffixes") or word == stem for word in (old, new)
-    ):
+        return reason("word form", "part" if is_adjective else "instead", part="adjective", old=old, new=new)
+    stem = Prefix.similarity(old, new)
+    endings = {old[stem:], new[stem:]} - {""}
+    if stem < SHORTEST_STEM or not endings <= listed("suffixes") or not (tags(old) and tags(new)):
         return None
     part = usual_part(new)
-    if (
-        part
-        and part != usual_part(old)
-        and not (part == "VERB" and tags(new) & {"VBG", "VBN"})
-        and not lemmas(old, part)
-    ):
+    is_participle = part == "VERB" and not tags(new).isdisjoint({"VBG", "VBN"})
+    if part in _PART_NAMES and not lemmas(old, part) and not is_participle:
         return reason("word form", "part", part=_PART_NAMES[part], old=old, new=new)
-    return reason("word form", "instead", old=old, new=new)
+    # Two nouns may only look alike, as "plan" and "plant" do.
+    is_other_part = usual_part(old) != part or not part
+    return reason("word form", "instead", old=old, new=new) if is_other_part else None
 
 
 def _is_adverb_of(adverb: str, adjective: str) -> bool:
-    spellings = (
-        adjective + "ly",
-        adjective[:-1] + "ily",
-        adjective[:-1] + "y",
-        adjective + "ally",
-        adjective[:-1] + "ly",
-    )
-    return adverb in spellings and adverb.endswith("ly") and "RB" in tags(adverb) and "JJ" in tags(adjective)
+    spellings = {adjective + "ly", adjective + "ally", *(adjective[:-1] + ending for ending in ("ily", "ly", "y"))}
+    is_regular = adverb in spellings and adverb.endswith("ly") and "JJ" in tags(adjective) and "JJ" not in tags(adverb)
+    return is_regular or (adverb, adjective) == ("well", "good")

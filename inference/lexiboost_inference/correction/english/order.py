@@ -3,13 +3,12 @@
 from lexiboost_inference.correction.change import Change
 from lexiboost_inference.correction.english import syntax
 from lexiboost_inference.correction.english.words import lemmas, listed, tags, usual_part
-from lexiboost_inference.correction.grouping import is_reordering
 from lexiboost_inference.correction.reasons import Reason, reason
 
 
 def word_order(change: Change) -> Reason | None:
     old, new = change.old_words, change.new_words
-    if not is_reordering(change):
+    if not change.is_reordering:
         return _question_with_do(change)
     # The words that jumped: from the end to the front, or the other way.
     forward = old[-1] if [old[-1], *old[:-1]] == new else ""

@@ -6,6 +6,8 @@ from lexiboost_inference.correction.english.words import groups, is_plural, lemm
 from lexiboost_inference.correction.reasons import Reason, reason
 
 _OBJECTS_OF = {"make": "made_things", "do": "done_things", "take": "taken_things"}
+_MIXED_UP_VERBS = ("say_tell", "learn_teach", "borrow_lend", "lend_borrow")
+_COUNTED = {"much": "many", "less": "fewer", "little": "few"}
 
 
 def be_for_have(change: Change) -> Reason | None:
@@ -13,7 +15,7 @@ def be_for_have(change: Change) -> Reason | None:
     words = [*new, *change.after]
     if new == ["old"] and not old and change.previous in ("years", "year", "months"):
         return reason("missing word", "age")
-    if not (listed("have").intersection(old[:1]) and listed("be").intersection(new[:2])):
+    if not (listed("have").intersection(old[:2]) and listed("be").intersection(new[:2])):
         return None
     if "there" in (change.previous, new[0]):
         return reason("word choice", "there_is")
@@ -33,39 +35,40 @@ def sound_alike(change: Change) -> Reason | None:
     return reason("spelling", "other_word", old=change.old_words[0], new=change.new_words[0])
 
 
-def usage(change: Change) -> Reason | None:
-    if not change.new and change.old_words in (["but"], ["so"]):
-        sentence = [token.plain for token in change.rewrite[: change.new.start]][_sentence_start(change) :]
-        if syntax.first(sentence) in (("although", "though") if change.old_words == ["but"] else ("because",)):
-            return reason("extra word", "conjunction", word=sentence[0], old=change.old_words[0])
+def second_conjunction(change: Change) -> Reason | None:
+    opener = {"but": ("although", "though"), "so": ("because",)}.get(" ".join(change.old_words), ())
+    openers = [token.plain for token in change.rewrite[: change.new.start] if token.opens_sentence]
+    if change.new or not openers or openers[-1] not in opener:
+        return None
+    return reason("extra word", "conjunction", word=openers[-1], old=change.old_words[0])
+
+
+def quantity(change: Change) -> Reason | None:
     if not change.pair:
         return None
     [old], [new] = change.old_words, change.new_words
-    noun = syntax.head_noun(change.after[change.following in listed("determiners") :]) or ""
-    if old in listed("no_words") and new in listed("any_words") and {"not", "never"}.intersection(change.before):
-        return reason(
-            "word choice", "double_negative", word="not" if "not" in change.before else "never", old=old, new=new
-        )
-    if (old, new) in (("much", "many"), ("less", "fewer"), ("little", "few")):
+    noun = syntax.head_noun(change.after) or ""
+    negation = next((word for word in change.before if word in ("not", "never")), None)
+    if negation and old in listed("no_words") and new in listed("any_words"):
+        return reason("word choice", "double_negative", word=negation, old=old, new=new)
+    if _COUNTED.get(old) == new:
         return reason("word choice", "counted", old=old, new=new)
-    if (new, old) in (("much", "many"), ("less", "fewer"), ("little", "few")) and noun and not is_plural(noun):
+    if _COUNTED.get(new) == old and noun and not is_plural(noun):
         return reason("word choice", "not_counted", noun=noun, new=new)
     if (old, new) == ("another", "other") and is_plural(noun):
         return reason("number", "for_plural", old=old, new=new)
-    was, verb = (syntax.first(lemmas(word, "VERB")) for word in (old, new))
-    if was and verb in _OBJECTS_OF and noun in listed(_OBJECTS_OF[verb]):
-        return reason("word choice", "verb_with", noun=noun, old=was, new=verb)
-    return (
-        reason("word choice", name) if (name := f"{was}_{verb}") in _EXPLAINED_VERBS and _fits(name, change) else None
-    )
+    return None
 
 
-_EXPLAINED_VERBS = ("say_tell", "learn_teach", "borrow_lend", "lend_borrow")
-
-
-def _fits(name: str, change: Change) -> bool:
-    return name != "say_tell" or change.following in ("me", "you", "him", "her", "us", "them")
-
-
-def _sentence_start(change: Change) -> int:
-    return max((place for place in range(change.new.start) if change.rewrite[place].opens_sentence), default=0)
+def verb_choice(change: Change) -> Reason | None:
+    if not change.pair:
+        return None
+    old, new = (syntax.first(lemmas(token.plain, "VERB")) for token in change.pair)
+    after = change.after[1:] if change.following in listed("determiners") else change.after
+    noun = syntax.head_noun(after) or ""
+    if old not in ("", new) and new in _OBJECTS_OF and noun in listed(_OBJECTS_OF[new]):
+        return reason("word choice", "verb_with", noun=noun, old=old, new=new)
+    # "Tell a story" has no person after it.
+    if (name := f"{old}_{new}") in _MIXED_UP_VERBS and (new != "tell" or change.following in listed("objects")):
+        return reason("word choice", name)
+    return None

@@ -4,9 +4,8 @@ import re
 
 from lexiboost_inference.correction.change import Change
 from lexiboost_inference.correction.english import syntax
-from lexiboost_inference.correction.english.words import groups, lemmas, listed, takes_preposition
-from lexiboost_inference.correction.general_rules import quoted
-from lexiboost_inference.correction.reasons import Reason, reason
+from lexiboost_inference.correction.english.words import groups, is_form_of, listed, takes_preposition
+from lexiboost_inference.correction.reasons import Reason, quoted, reason
 from lexiboost_inference.correction.tokens import WordClass
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
@@ -38,7 +37,7 @@ def preposition(change: Change) -> Reason | None:
 
 def _extra(change: Change, old: str) -> Reason | None:
     word, following = change.previous, change.following
-    if word == "despite" or (listed("transitive_verbs").intersection(lemmas(word, "VERB")) and change.after):
+    if word == "despite" or (is_form_of(word, "transitive_verbs") and change.after):
         return reason("preposition", "none_after", word=word, old=old)
     if following in listed("place_adverbs") and old == "to":
         return reason("preposition", "none_before", word=following, old=old)

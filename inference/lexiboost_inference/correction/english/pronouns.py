@@ -2,12 +2,10 @@
 
 from lexiboost_inference.correction.change import Change
 from lexiboost_inference.correction.english import syntax
-from lexiboost_inference.correction.english.words import groups, listed
-from lexiboost_inference.correction.general_rules import plain_reason
-from lexiboost_inference.correction.reasons import Reason, reason
+from lexiboost_inference.correction.english.words import groups, is_form_of, listed
+from lexiboost_inference.correction.reasons import Reason, plain_reason, reason
 
 _RELATIVES = frozenset({"who", "whom", "which", "that", "what"})
-_OBJECTS = frozenset({"me", "you", "him", "her", "it", "us", "them"})
 
 
 def pronoun(change: Change) -> Reason | None:
@@ -16,23 +14,19 @@ def pronoun(change: Change) -> Reason | None:
     has_verb = syntax.is_finite(verb) and (syntax.is_verb(verb) or not change.before)
     if change.pair:
         return _replaced(change, old[0], new[0], has_verb)
-    if not old and len(new) == 1:
-        if (
-            new[0] in listed("subjects")
-            and has_verb
-            and (syntax.opens_clause(change.before) or change.previous in listed("clause_verbs"))
-        ):
-            return reason("missing word", "subject", verb=verb, new=new[0])
-        if (
-            new[0] in _OBJECTS
-            and syntax.is_content(change.previous)
-            and syntax.is_verb(change.previous)
-            and not has_verb
-            and not syntax.is_content(change.following)
-        ):
-            return reason("missing word", "object", verb=change.previous, new=new[0])
-    if not new and len(old) == 1 and old[0] in listed("subjects") and has_verb and syntax.is_noun(change.previous):
-        return reason("extra word", "subject", old=old[0])
+    if len(old) + len(new) != 1:
+        return None
+    [word], previous = old or new, change.previous
+    if word in listed("subjects") and has_verb:
+        if old:
+            return reason("extra word", "subject", old=word) if syntax.is_noun(previous) else None
+        is_opening = syntax.opens_clause(change.before) or previous in listed("clause_verbs")
+        return reason("missing word", "subject", new=word) if is_opening else None
+    follows_verb = syntax.is_content(previous) and (
+        syntax.is_verb(previous) or is_form_of(previous, "transitive_verbs")
+    )
+    if new and word in listed("objects") and follows_verb and not syntax.is_content(change.following):
+        return reason("missing word", "object", verb=previous, new=word)
     return None
 
 
@@ -49,7 +43,7 @@ def _replaced(change: Change, old: str, new: str, has_verb: bool) -> Reason | No
     subject, as_object, possessive, alone, _ = person
     if new == subject and new != as_object and has_verb:
         return reason("pronoun", "subject", old=old, new=new)
-    if new == possessive and syntax.head_noun(change.after) and old != alone + "self":
+    if new == possessive and syntax.head_noun(change.after):
         return reason("pronoun", "possessive", old=old, new=new)
     if (
         new == as_object

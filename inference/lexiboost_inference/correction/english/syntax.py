@@ -1,10 +1,10 @@
 """What the neighbours of a word show of its role. Words before it come nearest first, as in `Change.before`."""
 
 from collections.abc import Sequence
-from itertools import dropwhile, takewhile
+from itertools import dropwhile, pairwise, takewhile
 
 from lexiboost_inference.correction.change import Change
-from lexiboost_inference.correction.english.words import is_plural, listed, tags, usual_part
+from lexiboost_inference.correction.english.words import can_be_noun, is_form_of, is_plural, listed, tags, usual_part
 from lexiboost_inference.correction.tokens import WordClass, word_class
 
 FINITE_TAGS = frozenset({"VBZ", "VBP", "VBD"})
@@ -20,9 +20,19 @@ def past_adverbs(words: Sequence[str]) -> list[str]:
 
 def past_adjectives(words: Sequence[str]) -> list[str]:
     def describes(word: str) -> bool:
-        return word == "very" or (is_content(word) and "JJ" in tags(word) and not is_number(word))
+        return word == "very" or (is_adjective(word) and not is_number(word))
 
     return list(dropwhile(describes, words))
+
+
+def past_modifiers(before: Sequence[str]) -> list[str]:
+    """The words before a noun, past its adjectives and its determiner."""
+    earlier = past_adjectives(before)
+    return earlier[1:] if first(earlier) in listed("determiners") else earlier
+
+
+def is_adjective(word: str) -> bool:
+    return is_content(word) and not tags(word).isdisjoint({"JJ", "JJR", "JJS"})
 
 
 def is_content(word: str) -> bool:
@@ -51,6 +61,26 @@ def is_verb(word: str) -> bool:
 
 def is_finite(word: str) -> bool:
     return word in listed("modals") or (not FINITE_TAGS.isdisjoint(tags(word)) and word != "be")
+
+
+def can_be_main_verb(word: str) -> bool:
+    return is_content(word) and is_finite(word) and usual_part(word) not in ("ADJ", "ADV")
+
+
+def has_subject(change: Change) -> bool:
+    """Whether a verb in this place is finite: it follows its subject, or "and" in a clause without an auxiliary."""
+    if subject_pronoun(change.before):
+        return True
+    word, *earlier = past_adverbs(change.before) or [""]
+    if word == "and":
+        return not any(is_auxiliary(word) or word == "to" for word in earlier) and any(
+            "VBD" in tags(word) for word in earlier
+        )
+    opening = past_modifiers(earlier)
+    is_subject = (
+        is_content(word) and can_be_noun(word) and opens_clause(opening) and first(opening) not in ("and", "or")
+    )
+    return is_subject and not any(is_auxiliary(word) for word in change.after[:3])
 
 
 def opens_clause(before: Sequence[str]) -> bool:
@@ -92,11 +122,11 @@ def is_question(change: Change) -> bool:
 
 def head_noun(after: Sequence[str]) -> str | None:
     """The noun that a determiner belongs to, where nothing else could be."""
-    for word, following in zip(after, [*after[1:], ""], strict=False):
+    for word, following in pairwise([*after, ""]):
         is_last = not is_content(following) or usual_part(following) in ("VERB", "ADV") or following in listed("times")
-        if is_content(word) and is_last and ("NN" in tags(word) or is_plural(word)) and usual_part(word) != "ADJ":
+        if is_last and is_content(word) and can_be_noun(word) and usual_part(word) != "ADJ":
             return word
-        if word != "very" and not (is_content(word) and "JJ" in tags(word)):
+        if not (word == "very" or is_adjective(word) or (is_noun(word) and is_noun(following))):
             break
     return None
 
@@ -104,19 +134,35 @@ def head_noun(after: Sequence[str]) -> str | None:
 def noun_or_verb(word: str, change: Change) -> str | None:
     """Which the new word of a change is, if it can be both and its place or its usual use shows it."""
     before = change.before
-    previous, leader = change.previous, first(past_adjectives(before))
+    previous = change.previous
     if subject_pronoun(before) or governor(before) in listed("modals") or previous in listed("singular_subjects"):
         return "VERB"
     if governor(before) in listed("do") and previous not in listed("do"):
         return "VERB"
-    if (leader in listed("determiners") and (leader == previous or usual_part(previous) == "ADJ")) or is_number(
-        previous
-    ):
+    if previous in listed("determiners") or is_number(previous):
         return "NOUN"
     if previous in ("who", "which", *listed("frequency")):
         return "VERB"
     if (is_preposition(previous) and previous != "to") or (is_content(previous) and usual_part(previous) == "ADJ"):
         return "NOUN"
+    if is_adjective(previous) and first(past_adjectives(before)) in listed("determiners") and not is_noun(previous):
+        return "NOUN"
+    if is_content(previous) and is_verb(previous) and not is_form_of(previous, "verbs_before_base"):
+        return "NOUN"
+    if can_be_noun(previous) and change.following in listed("determiners", "objects"):
+        return "VERB"
+    if _is_only_verb(word, change):
+        return "VERB"
     if is_plural(previous) and is_noun(previous) and not is_plural(word):
         return "VERB"
     return usual_part(word)
+
+
+def _is_only_verb(word: str, change: Change) -> bool:
+    """Whether it follows a subject, in a clause that has no other verb: "my brother works in a shop"."""
+    if not is_content(change.previous) or not change.after or change.following == "of" or usual_part(word) == "NOUN":
+        return False
+    earlier = change.before[1:]
+    is_named = first(past_adjectives(earlier)) in listed("determiners") or change.lexicon.is_name(change.previous)
+    has_verb = any(is_verb(other) and is_finite(other) for other in clause(change) if other != word)
+    return is_named and opens_clause(past_modifiers(earlier)) and not has_verb

@@ -5,8 +5,8 @@ from itertools import pairwise
 from lexiboost_inference.correction.change import Change
 from lexiboost_inference.correction.english import syntax
 from lexiboost_inference.correction.english.words import (
+    is_form_of,
     is_plural,
-    lemmas,
     listed,
     misformed_lemma,
     shared_lemma,
@@ -76,7 +76,7 @@ def _governed(change: Change, new: str) -> Reason | None:
         return None
     if word in listed("be") or word == "to":
         return reason("verb form", "ing_after_here", word=word, new=new)
-    if syntax.is_preposition(word) or listed("verbs_before_ing").intersection(lemmas(word, "VERB")):
+    if syntax.is_preposition(word) or is_form_of(word, "verbs_before_ing"):
         return reason("verb form", "ing_after", word=word)
     return None
 
@@ -93,15 +93,14 @@ def _agreement(change: Change, old: str, new: str) -> Reason | None:
         if new not in _forms_for(subject, new):
             return reason("agreement", "replace", old=old, new=new)
         if syntax.is_auxiliary(new):
-            return reason("agreement", "with_subject", subject=subject, old=old, new=new)
+            ending = "n't" if change.added[0].parts > 1 and change.following == "not" and "am" not in (old, new) else ""
+            return reason("agreement", "with_subject", subject=subject, old=old + ending, new=new + ending)
         name = "no_s" if not is_singular else "takes_s" if new == old + "s" else "takes_ending"
         return reason("agreement", name, subject=subject, new=new)
     word, *earlier = syntax.past_adverbs(change.before) or [""]
     if word == "there" and new in listed("be"):
         return reason("agreement", "there_singular" if is_singular else "there_plural", new=new)
-    is_whole_subject = syntax.opens_clause(
-        syntax.past_adjectives(earlier[syntax.first(earlier) in listed("determiners") :])
-    )
+    is_whole_subject = syntax.opens_clause(syntax.past_modifiers(earlier))
     if is_whole_subject and is_singular and word in listed("singular_subjects"):
         return reason("agreement", "singular_word", subject=word, new=new)
     if is_whole_subject and not is_singular and is_plural(word) and new != "am":
@@ -121,7 +120,7 @@ def _forms_for(subject: str, verb: str) -> tuple[str, ...]:
 
 
 def _tense(change: Change, lemma: str, old: str, new: str) -> Reason | None:
-    has_subject = bool(syntax.subject_pronoun(change.before)) or _is_first_verb(change)
+    has_subject = syntax.has_subject(change)
     if "VBD" in tags(new) and "VBD" not in tags(old) and (has_subject or "VBN" not in tags(new) or past_time(change)):
         if not syntax.is_finite(old):
             return reason("verb form", "past_of", lemma=lemma, new=new)
@@ -132,12 +131,3 @@ def _tense(change: Change, lemma: str, old: str, new: str) -> Reason | None:
     if is_present and "VBD" not in tags(new):
         return reason("tense", "present" if "VBD" in tags(old) else "named", tense="present simple", new=new)
     return None
-
-
-def _is_first_verb(change: Change) -> bool:
-    """Whether only a short noun phrase, its subject, stands before it in its clause."""
-    noun, *earlier = syntax.past_adverbs(change.before) or [""]
-    earlier = syntax.past_adjectives(earlier)
-    earlier = earlier[syntax.first(earlier) in listed("determiners") :]
-    is_opening = syntax.opens_clause(earlier) and syntax.first(earlier) not in ("and", "or")
-    return syntax.is_noun(noun) and is_opening and not any(map(syntax.is_auxiliary, syntax.clause(change)))

@@ -56,9 +56,7 @@ def tags(word: str) -> frozenset[str]:
             forms = lemminflect.getAllInflections(lemma, part_of_speech)
             found |= {tag for tag, spellings in forms.items() if word in spellings}
             # The tables leave out a participle that is spelt as the past.
-            if word in forms.get("VBD", ()) and (
-                "VBN" not in forms or (word.endswith(("ed", "nt")) and word != "went") or word == "got"
-            ):
+            if word in forms.get("VBD", ()) and ("VBN" not in forms or word.endswith(("ed", "rnt", "got"))):
                 found.add("VBN")
     return frozenset(found)
 
@@ -86,13 +84,30 @@ def shared_lemma(old: str, new: str, part_of_speech: str) -> str | None:
 
 
 def misformed_lemma(old: str, new: str, part_of_speech: str, *endings: str) -> str | None:
-    """The lemma of `new`, if `old` is no word but a regular ending on either of them: goed, childs, childrens."""
-    if shared_lemma(old, new, part_of_speech) or (
-        lexicon_for("en").zipf(old) and part_of_speech == "VERB" and tags(old)
-    ):
+    """The lemma of `new`, if `old` is a regular ending where none belongs: goed, childs, gooder."""
+    if shared_lemma(old, new, part_of_speech):
         return None
     for lemma in lemmas(new, part_of_speech):
         stems = {lemma, new, lemma + lemma[-1], lemma.removesuffix("e"), lemma[:-1] + "i"}
         if old in {stem + ending for stem in stems for ending in endings}:
             return lemma
     return None
+
+
+def are_one_verb(old: str, new: str) -> bool:
+    return bool(shared_lemma(old, new, "VERB") or misformed_lemma(old, new, "VERB", "ed"))
+
+
+def differ_in_number(old: str, new: str) -> bool:
+    """Whether they are the singular and the plural of one noun."""
+    return {old, new} == {"person", "people"} or (
+        bool(shared_lemma(old, new, "NOUN")) and is_plural(old) != is_plural(new)
+    )
+
+
+def is_form_of(word: str, *verb_lists: str) -> bool:
+    return not listed(*verb_lists).isdisjoint(lemmas(word, "VERB"))
+
+
+def can_be_noun(word: str) -> bool:
+    return bool(lemmas(word, "NOUN"))
