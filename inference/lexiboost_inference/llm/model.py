@@ -1,5 +1,6 @@
 """What searches have in common: the tokenizer, cached prompts, and scoring."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -8,7 +9,7 @@ from itertools import islice
 from lexiboost_inference.llm.cache import PrefixCache, Retention
 from lexiboost_inference.llm.engines.base import Query, Tokens
 from lexiboost_inference.llm.scheduler import Search
-from lexiboost_inference.llm.tokenizer import ChatTokenizer, Message
+from lexiboost_inference.llm.tokenizer import ChatTokenizer, Message, shared_start
 
 Messages = tuple[Message, ...]
 
@@ -37,21 +38,13 @@ class FewShotPrompt:
 class Model:
     """Its searches run on the scheduler's thread, which alone touches the cache."""
 
-    def __init__(self, tokenizer: ChatTokenizer, cache: PrefixCache, longest: int) -> None:
+    def __init__(self, tokenizer: ChatTokenizer, cache: PrefixCache, longest: int, has_adapter: bool = False) -> None:
         self.tokenizer = tokenizer
         self.longest = longest
         """In tokens: the most that one conversation should take of the engine."""
+        self.has_adapter = has_adapter
         self._cache = cache
         self._few_shot_prefix = lru_cache(64)(self._prefix_of)
-
-    def prefix(self, messages: Messages, start: str = "") -> Tokens:
-        """The tokens that start any prompt in which a user speaks next, and begins with `start`."""
-        return _shared(*(self.tokenizer.prompt([*messages, Message("user", start + text)]) for text in "ab"))
-
-    def system_prefix(self, start: str) -> Tokens:
-        """The tokens that start any prompt whose system message begins so."""
-        chats = ([Message("system", f"{start}\n{text}"), Message("user", text)] for text in "ab")
-        return _shared(*map(self.tokenizer.prompt, chats))
 
     def read(self, tokens: Tokens, keep: Retention) -> Search[None]:
         """Have the tokens in the cache, and keep them there."""
@@ -69,20 +62,21 @@ class Model:
 
     def score(self, pairs: Sequence[tuple[Tokens, str]]) -> Search[list[float]]:
         """For each prompt and answer, the answer's log-probability."""
-        answers = [self.tokenizer.continuation(f" {answer}") for _, answer in pairs]
-        predictions = yield [
-            Query(prompt + tokens[:place], probe=[token])
-            for (prompt, _), tokens in zip(pairs, answers, strict=True)
-            for place, token in enumerate(tokens)
-        ]
-        in_order = iter(predictions)
-        return [sum(prediction.probed[0] for prediction in islice(in_order, len(tokens))) for tokens in answers]
+        return self._score([(prompt, self.tokenizer.continuation(f" {answer}")) for prompt, answer in pairs])
+
+    def log_odds(self, prompt: Tokens, first: str, second: str) -> Search[float]:
+        """How many nats likelier the first answer is than the second. Their common start costs nothing."""
+        answers = [self.tokenizer.continuation(f" {answer}") for answer in (first, second)]
+        start = shared_start(*answers)
+        one, other = yield from self._score([(prompt + start, tokens[len(start) :]) for tokens in answers])
+        return one - other
 
     def choose(self, prompt: Tokens, labels: Sequence[str]) -> Search[dict[str, float]]:
-        """The log-probability of each label as the answer. Labels must differ in their first tokens."""
+        """The chance of each label, given that one is the answer. Labels must differ in their first tokens."""
         tokens = [self.tokenizer.continuation(f" {label}")[0] for label in labels]
         [prediction] = yield [Query(prompt, probe=tokens)]
-        return dict(zip(labels, prediction.probed, strict=True))
+        weights = [math.exp(log_prob - max(prediction.probed)) for log_prob in prediction.probed]
+        return {label: weight / sum(weights) for label, weight in zip(labels, weights, strict=True)}
 
     def line(self, prompt: Tokens, most_tokens: int) -> Search[str]:
         """The rest of the prompt's line, by greedy decoding."""
@@ -98,11 +92,15 @@ class Model:
         """How many of the tokens are not in the cache."""
         return len(tokens) - len(self._cache.find(tokens))
 
+    def _score(self, pairs: Sequence[tuple[Tokens, Tokens]]) -> Search[list[float]]:
+        predictions = yield [
+            Query(prompt + tokens[:place], probe=[token])
+            for prompt, tokens in pairs
+            for place, token in enumerate(tokens)
+        ]
+        in_order = iter(predictions)
+        return [sum(prediction.probed[0] for prediction in islice(in_order, len(tokens))) for _, tokens in pairs]
+
     def _prefix_of(self, few_shot: FewShotPrompt) -> Tokens:
         parts = few_shot.form.count("{}")
-        return _shared(*(few_shot.prompt(self.tokenizer, *[text] * parts) for text in "ab"))
-
-
-def _shared(first: Tokens, second: Tokens) -> Tokens:
-    pairs = enumerate(zip(first, second, strict=False))
-    return first[: next(place for place, (one, other) in pairs if one != other)]
+        return shared_start(*(few_shot.prompt(self.tokenizer, *[text] * parts) for text in "ab"))

@@ -58,6 +58,10 @@ def words_of(text: str, lexicon: Lexicon) -> Words:
     return tuple(lexicon.normalise(word.text) for word in lexicon.split(text))
 
 
+def lemmas_of(text: str, lexicon: Lexicon) -> set[str]:
+    return {lexicon.lemma(word.text) for word in lexicon.split(text)}
+
+
 def content_lemmas(words: Iterable[str], lexicon: Lexicon) -> list[str]:
     return [lexicon.lemma(word) for word in words if lexicon.zipf(lexicon.lemma(word)) < GRAMMAR_ZIPF]
 

@@ -12,6 +12,7 @@ from lexiboost_inference.llm.batcher import Batcher
 from lexiboost_inference.llm.engines.base import Prediction, Query
 
 Result = TypeVar("Result")
+Other = TypeVar("Other")
 Search = Generator[list[Query], list[Prediction], Result]
 """Yields the queries that it wants answered, and is sent their predictions."""
 
@@ -34,11 +35,11 @@ def together(searches: Iterable[Search[Result]]) -> Search[list[Result]]:
             task.answers = {index: next(answers) for index in range(len(task.queries))}
 
 
-def beside(main: Search[Result], other: Search[None]) -> Search[Result]:
-    """The result of `main`, with `other` run in step."""
-    searches: list[Search[Any]] = [main, other]
-    result: Result = (yield from together(searches))[0]
-    return result
+def both(first: Search[Result], second: Search[Other]) -> Search[tuple[Result, Other]]:
+    """`together`, for two searches of different kinds."""
+    searches: list[Search[Any]] = [first, second]
+    one, other = yield from together(searches)
+    return one, other
 
 
 @dataclass(slots=True)

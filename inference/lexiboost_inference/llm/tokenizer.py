@@ -6,6 +6,7 @@ import shutil
 import unicodedata
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -71,6 +72,15 @@ class ChatTokenizer:
         gap = " " if start and not text[-1].isspace() else ""
         return tuple(self._backend.encode(text + gap + self._defuse(start), add_special_tokens=False).ids)
 
+    def prefix(self, messages: Sequence[Message], start: str = "") -> Tokens:
+        """The tokens that start any prompt in which a user speaks next, and begins with `start`."""
+        return shared_start(*(self.prompt([*messages, Message("user", start + text)]) for text in "ab"))
+
+    def system_prefix(self, start: str) -> Tokens:
+        """The tokens that start any prompt whose system message begins so."""
+        chats = ([Message("system", f"{start}\n{text}"), Message("user", text)] for text in "ab")
+        return shared_start(*map(self.prompt, chats))
+
     def continuation(self, text: str) -> Tokens:
         """The tokens of `text` in the middle of a text, without the space that SentencePiece puts at the start."""
         anchor = self._backend.encode("\n", add_special_tokens=False).ids
@@ -107,6 +117,10 @@ class ChatTokenizer:
             # The template has no system role.
             system, first, *rest = messages
             return self._render([Message("user", f"{system.content}\n\n{first.content}"), *rest], open_turn)
+
+
+def shared_start(first: Tokens, second: Tokens) -> Tokens:
+    return tuple(one for one, _ in takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False)))
 
 
 def _save_settings(source: Path, target: Path) -> None:

@@ -24,6 +24,7 @@ LENIENT = (2.0, BeamParams(width=2, margin=4))
 """Gives an answer where the strict search finds none."""
 UNKNOWN_COST = 2.5
 """In nats. One unknown word is better than a vague sentence."""
+GLOSS_TOKENS = 14
 SPAN = LengthRange(fewest=4, most=18, reward=0.5)
 """From "Rapidly means very fast" to as much as a beginner reads at once."""
 
@@ -34,6 +35,10 @@ def explain(model: Model, encoder: SentenceEncoder, job: ExplainJob, passes: Pas
     context = _sentence_with_word(job)
     # The dictionary lacks many a new or figurative sense, so the sentence has the last word.
     gloss = trusted_gloss(job.word, lexicon)
+    if context and not gloss:
+        # Asked for easy words at once, the model gives the commonest sense.
+        asking = yield from model.ask(prompts.meanings_in_context(), context, job.word)
+        gloss = yield from model.line(asking, GLOSS_TOKENS)
     question = f"{job.word} (dictionary: {gloss})" if gloss else job.word
     prompt = yield from model.ask(prompts.explanations(lexicon.language), context or "-", question)
     search = BeamSearch(model.tokenizer, prompt)

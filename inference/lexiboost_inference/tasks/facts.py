@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from typing import cast, get_args
 
 from lexiboost_inference.llm.model import Model
+from lexiboost_inference.llm.repetition import lemmas_of
 from lexiboost_inference.llm.scheduler import Search
 from lexiboost_inference.tasks import prompts
+from lexiboost_inference.tasks.disclosure import is_disclosure
 from lexiboost_inference.tasks.history import sentences, shortened
 from lexiboost_jobs.text import Fact, FactKind
 from lexiboost_lexicon import Lexicon
@@ -15,21 +17,20 @@ MOST_TOKENS = 24
 """Room for three facts."""
 MOST_WORDS = 7
 """A longer fact is a story, in which something private may hide."""
-PRIVATE_MATTERS = ("school", "address", "contact", "health", "religion", "sexuality")
 
 
 def find_facts(model: Model, said: str, last_reply: str, lexicon: Lexicon) -> Search[tuple[Fact, ...]]:
     said = shortened(said)
     prompt = yield from model.ask(prompts.facts(), "".join(sentences(last_reply)[-1:]) or "Hi!", said)
     facts = list(keepable((yield from model.line(prompt, MOST_TOKENS)), said, lexicon))
-    if any(fact.kind != "name" for fact in facts) and (yield from _is_private(model, said)):
+    if any(fact.kind != "name" for fact in facts) and (yield from is_disclosure(model, said)):
         return tuple(fact for fact in facts if fact.kind == "name")
     return tuple(facts)
 
 
 def keepable(listed: str, said: str, lexicon: Lexicon) -> Iterator[Fact]:
     """Of the model's "kind: text; ...", the facts that the learner did say and that the word lists allow."""
-    own = {lexicon.lemma(word.text) for word in lexicon.split(said)}
+    own = lemmas_of(said, lexicon)
     private = re.compile(prompts.samples_for(lexicon.language).private_words)
     may_be_surname = re.search(prompts.samples_for(lexicon.language).surname, said, re.IGNORECASE)
     for kind, text in re.findall(rf"\b({'|'.join(get_args(FactKind))}): ([^;]+)", listed):
@@ -43,10 +44,3 @@ def keepable(listed: str, said: str, lexicon: Lexicon) -> Iterator[Fact]:
             and not (may_be_surname if kind == "name" else any(map(private.fullmatch, map(lexicon.normalise, words))))
         ):
             yield Fact(cast(FactKind, kind), text[0].upper() + text[1:] if kind == "name" else text)
-
-
-def _is_private(model: Model, said: str) -> Search[bool]:
-    chances = yield from model.choose(
-        (yield from model.ask(prompts.private_matters(), said)), ("none", *PRIVATE_MATTERS)
-    )
-    return max(chances, key=chances.__getitem__) != "none"

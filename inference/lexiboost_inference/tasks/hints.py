@@ -1,57 +1,42 @@
 """What the product looks up for a reply, so that the model need not guess it."""
 
-import re
-
 from lexiboost_inference.llm.model import Model
-from lexiboost_inference.llm.repetition import runs, words_of
 from lexiboost_inference.llm.scheduler import Search
 from lexiboost_inference.screening.encoder import SentenceEncoder
 from lexiboost_inference.tasks import prompts
-from lexiboost_inference.tasks.history import History, sentences, shortened
+from lexiboost_inference.tasks.history import History, sentences
 from lexiboost_inference.tasks.intent import Intent
 from lexiboost_inference.tasks.senses import trusted_gloss
 from lexiboost_jobs.text import ReplyJob
-from lexiboost_lexicon import Lexicon, mark
+from lexiboost_lexicon import mark
 
 RECALLED = 5
 """More old lines would bury the one that matters."""
 SEARCHED = 120
 """Of the learner's last sentences. Each takes some milliseconds to compare."""
-MENDED_TOKENS = 50
-"""Room for a long sentence."""
 FEWEST_WORDS = 4
 """A shorter message has no subject, and the encoder finds it like any word."""
 FITTING = 0.3
 """The encoder's similarity from which a word is on the subject of a message."""
 
 
-def hint_for(encoder: SentenceEncoder, job: ReplyJob, history: History, intent: Intent) -> str:
-    has_role = bool(prompts.role_for(job.topic))
+def looked_up(encoder: SentenceEncoder, job: ReplyJob, history: History, intent: Intent) -> str:
     if not job.turns:
-        return prompts.hint("role" if has_role else "topic" if job.topic else "opening", job.topic)
+        return ""
     if intent in ("question", "check") and (note := prompts.grammar_note(job.turns[-1].text, job.vocabulary.language)):
         return prompts.hint("grammar", note)
     if job.asked and (gloss := trusted_gloss(job.asked, job.vocabulary.lexicon)):
         return prompts.hint("meaning", job.asked, gloss)
     if intent == "chat" and (word := fitting_word(encoder, job, history)):
         return prompts.hint("word", word)
-    return prompts.hint(intent) if intent in ("bye", "lost") or (intent == "chat" and not has_role) else ""
+    return prompts.hint("role") if intent == "play" else ""
 
 
-def mended(model: Model, said: str, lexicon: Lexicon) -> Search[str]:
-    """The sentence that a message asks about, put right. It is empty if that changes nothing, or if there is none.
-
-    Asked outright, a model approves a sentence that it mends at once when it is asked to rewrite it.
-    """
-    asks = re.compile(prompts.samples_for(lexicon.language).asks_if_right, re.IGNORECASE)
-    if not asks.search(said):
-        return ""
-    rewrite = yield from model.line((yield from model.ask(prompts.checks(), shortened(said))), MENDED_TOKENS)
-    # If the asking words are all still there, the model has mended the question itself.
-    if len(asks.findall(rewrite)) == len(asks.findall(said)):
-        return ""
-    old, new = words_of(said, lexicon), words_of(rewrite, lexicon)
-    return "" if rewrite == "none" or new in runs(old, len(new)) else rewrite.strip('"')
+def reminder(job: ReplyJob, intent: Intent) -> str:
+    """What to do in this turn, which only a model that is not tuned must be told."""
+    if not job.turns:
+        return prompts.hint("role" if job.scene else "topic" if job.topic else "opening", job.topic)
+    return prompts.hint(intent) if intent in ("bye", "lost") or (intent == "chat" and not job.scene) else ""
 
 
 def recollection(model: Model, encoder: SentenceEncoder, job: ReplyJob, history: History) -> Search[str]:
@@ -80,7 +65,7 @@ def fitting_word(encoder: SentenceEncoder, job: ReplyJob, history: History) -> s
     def is_used(word: str, text: str) -> bool:
         return any(found.kind == "target" for found in mark(text, job.vocabulary, word))
 
-    if prompts.role_for(job.topic) or any(is_used(word, reply) for word in job.practise for reply in replies[-1:]):
+    if job.scene or any(is_used(word, reply) for word in job.practise for reply in replies[-1:]):
         return ""
     if len(job.turns[-1].text.split()) < FEWEST_WORDS:
         return ""

@@ -64,13 +64,15 @@ class History:
         answered = takewhile(lambda number: self._turns[number].speaker == "learner", reversed(self._turns))
         return replace(self.notes, hidden=(*self.notes.hidden, *answered, reply_number))
 
+    def start_window(self, number: int) -> None:
+        self.notes = replace(self.notes, window=number)
+
     def slide(self, full: int, fresh: int) -> None:
         """Once the window has `full` letters, jump to the last `fresh`. One that slid would be read anew each turn."""
         if self._length(self.notes.window) > full:
             # The window opens with a line of the tutor's, without which the learner's answer would make no sense.
             starts = [number for number, turn in self._turns.items() if turn.speaker == "tutor"] or [max(self._turns)]
-            window = next((number for number in starts if self._length(number) <= fresh), starts[-1])
-            self.notes = replace(self.notes, window=window)
+            self.start_window(next((number for number in starts if self._length(number) <= fresh), starts[-1]))
 
     def messages(self, opening: str) -> Messages:
         """The window, as turns that alternate and start with the user's, which is what chat templates require."""

@@ -22,6 +22,8 @@ ANSWERING = Manner(most_parts=20, span=LengthRange(fewest=1, most=24, reward=0.3
 MANNERS: dict[Intent, Manner] = {
     "chat": CHATTING,
     "bot": CHATTING,
+    "play": CHATTING,
+    "feedback": CHATTING,
     "thanks": replace(CHATTING, most_parts=2, may_ask=False),
     "bye": replace(CHATTING, may_ask=False),
     "remember": replace(ANSWERING, most_parts=2),

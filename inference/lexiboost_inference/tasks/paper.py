@@ -61,7 +61,7 @@ def instructions(language: str) -> Messages:
 def paper_example(model: Model, job: ExampleJob, fixed: Messages | None = None) -> Search[Sentence]:
     tokenizer = model.tokenizer
     fixed = fixed or instructions(job.vocabulary.lexicon.rules.name)
-    yield from model.read(model.prefix(fixed), Retention.PROMPT)
+    yield from model.read(model.tokenizer.prefix(fixed), Retention.PROMPT)
     prompt = tokenizer.prompt([*fixed, Message("user", f"Word: {job.target}")])
     boosts = (vocabulary_boost(tokenizer, job.vocabulary), LexicalBoost(tokenizer, [job.target]))
     strength = RECOMMENDED_BOOST if job.boost is None else job.boost

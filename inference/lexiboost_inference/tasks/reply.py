@@ -1,7 +1,5 @@
-"""The tutor's next turn. The model decides what to say and for how long, and the boost decides the words."""
+"""A reply of the model's own. The model decides what to say and for how long, and the boost decides the words."""
 
-import re
-from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
 
@@ -10,20 +8,19 @@ from lexiboost_inference.llm.boost import WordBoost
 from lexiboost_inference.llm.model import Model
 from lexiboost_inference.llm.passage import Passage, Passes
 from lexiboost_inference.llm.repetition import Repetition
-from lexiboost_inference.llm.scheduler import Search, beside
+from lexiboost_inference.llm.scheduler import Search, both
 from lexiboost_inference.screening.encoder import SentenceEncoder
 from lexiboost_inference.tasks import prompts
 from lexiboost_inference.tasks.allowance import PartObjective
 from lexiboost_inference.tasks.facts import find_facts
-from lexiboost_inference.tasks.hints import hint_for, mended, recollection
-from lexiboost_inference.tasks.history import History, Notes, sentences
-from lexiboost_inference.tasks.intent import Intent, intent_of
+from lexiboost_inference.tasks.hints import looked_up, recollection, reminder
+from lexiboost_inference.tasks.history import History, sentences
+from lexiboost_inference.tasks.intent import Intent
 from lexiboost_inference.tasks.manners import MANNERS, Manner
 from lexiboost_inference.tasks.simplify import easier
 from lexiboost_inference.tasks.talk_prompt import TalkPrompt
 from lexiboost_jobs.base import Progress, Report
-from lexiboost_jobs.text import Concern, Fact, ReplyJob, ReplyResult, Turn
-from lexiboost_lexicon import Lexicon
+from lexiboost_jobs.text import Fact, ReplyJob
 
 FIRST_STRENGTH = 3.0
 """In nats for an unknown word in small talk. It is mild, since the stretch is a hard limit anyway."""
@@ -56,62 +53,40 @@ DESPERATE = BeamParams(width=8, margin=12)
 
 
 class ReplyWriter:
-    def __init__(self, model: Model, encoder: SentenceEncoder, job: ReplyJob, passes: Passes) -> None:
-        """`passes` is the screen for what the reply says."""
+    def __init__(self, model: Model, encoder: SentenceEncoder, job: ReplyJob, history: History, passes: Passes) -> None:
         self._model = model
         self._encoder = encoder
         self._job = job
+        self._history = history
         self._passes = passes
         self._lexicon = job.vocabulary.lexicon
         self._samples = prompts.samples_for(job.vocabulary.language)
-        self._history = History(job, Notes.load(job.notes, FIRST_STRENGTH))
-        self._prompt = TalkPrompt(model, job, self._history)
-        own_words = [job.topic, *self._history.said_by("learner")[-FREE_TURNS:], *(fact.text for fact in job.facts)]
-        self._free = _free_words(own_words, self._lexicon)
-        self._vocabulary = job.vocabulary.with_words(self._free)
-        self._has_role = bool(prompts.role_for(job.topic))
+        self._prompt = TalkPrompt(model, job, history)
+        self._vocabulary = job.vocabulary.with_words(free_words(job, history))
+        self._has_role = job.scene is not None
         self._said = job.turns[-1].text if job.turns else ""
-        self._last_reply = "".join(self._history.said_by("tutor")[-1:])
+        self._last_reply = "".join(history.said_by("tutor")[-1:])
 
-    def decline(self, concern: Concern) -> ReplyResult:
-        """The model never reads the learner's turn, now or later."""
-        notes = self._history.without_last_exchange(self._job.earlier_turns + len(self._job.turns))
-        return ReplyResult("", notes.dump(), concern=concern)
-
-    def reply(self, report: Report, later: Callable[[Search[None]], object]) -> Search[ReplyResult]:
-        job, history = self._job, self._history
-        intent = yield from beside(self._intent(), self._prompt.read())
-        text, facts = yield from self._write(intent, report)
-        history.add(job.earlier_turns + len(job.turns), Turn("tutor", text))
-        later(self._prompt.read_ahead())
-        strength = self._next_strength(text) if MANNERS[intent].is_small_talk else history.notes.strength
-        return ReplyResult(text, replace(history.notes, strength=strength).dump(), self._free, facts=facts)
-
-    def _intent(self) -> Search[Intent]:
-        if self._job.asked:
-            return "question"
-        has_told = bool(self._job.facts or self._history.said_by("learner")[:-1])
-        return (yield from intent_of(self._model, self._said, has_told)) if self._said else "chat"
-
-    def _write(self, intent: Intent, report: Report) -> Search[tuple[str, tuple[Fact, ...]]]:
-        # Left to itself, a small model claims to be a person.
-        if re.search(self._samples.asks_if_human, self._said.lower()):
-            return self._samples.bot, ()
-        if intent == "check" and (right := (yield from mended(self._model, self._said, self._lexicon))):
-            text = self._samples.mend.format(right)
-            return (text if (yield from self._passes(text)) else self._samples.cannot_say), ()
-        if intent != "remember":
-            hint = hint_for(self._encoder, self._job, self._history, intent)
-        elif not (hint := (yield from recollection(self._model, self._encoder, self._job, self._history))):
-            return self._samples.untold, ()
-        # Asked about its life, a model makes one up, unless it has just said what it is.
-        start = self._samples.bot.partition(",")[0] + "," if intent == "bot" and not self._has_role else ""
-        manner = MANNERS[intent]
+    def write(self, intent: Intent, report: Report, start: str = "") -> Search[tuple[str, tuple[Fact, ...]]]:
+        """The reply, which begins with `start`, and the facts in the learner's turn."""
+        job, history, manner = self._job, self._history, MANNERS[intent]
+        if intent == "remember":
+            hint = yield from recollection(self._model, self._encoder, job, history)
+        else:
+            hint = looked_up(self._encoder, job, history, intent)
+        if not self._prompt.is_tuned:
+            if intent == "remember" and not hint:
+                return self._samples.untold, ()
+            hint = hint or reminder(job, intent)
+            # Asked about its life, a model makes one up, unless it has just said what it is.
+            start = self._samples.bot.partition(",")[0] + "," if intent == "bot" else start
         passage = Passage(self._model.tokenizer, self._prompt.tokens(hint), self._filler(manner), start)
         if not (yield from self._extend(passage, manner, report)):
             return self._samples.cannot_say, ()
         # Facts are looked for only now, so that the first sentence does not wait for them.
-        facts = yield from beside(self._facts(intent), self._finish(passage, manner, report))
+        facts, _ = yield from both(self._facts(intent), self._finish(passage, manner, report))
+        if manner.is_small_talk:
+            history.notes = replace(history.notes, strength=self._next_strength(passage.text))
         return passage.text, facts
 
     def _finish(self, passage: Passage, manner: Manner, report: Report) -> Search[None]:
@@ -174,8 +149,10 @@ class ReplyWriter:
         return min(max(self._history.notes.strength + ADAPTATION * excess, WEAKEST), STRONGEST)
 
 
-def _free_words(texts: Iterable[str], lexicon: Lexicon) -> frozenset[str]:
-    """The real words and the names in the texts. A slip of the pen is not worth saying back."""
+def free_words(job: ReplyJob, history: History) -> frozenset[str]:
+    """The real words and the names that the learner has just used. A slip of the pen is not worth saying back."""
+    lexicon = job.vocabulary.lexicon
+    texts = [job.topic, *history.said_by("learner")[-FREE_TURNS:], *(fact.text for fact in job.facts)]
     return frozenset(
         lexicon.normalise(word.text)
         for text in texts

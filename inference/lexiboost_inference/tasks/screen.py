@@ -9,6 +9,7 @@ import numpy as np
 
 from lexiboost_inference.llm.engines.base import Floats, Query
 from lexiboost_inference.llm.model import Model
+from lexiboost_inference.llm.repetition import lemmas_of
 from lexiboost_inference.llm.scheduler import Search
 from lexiboost_inference.screening.classifier import CONCERNS, ConcernClassifier
 from lexiboost_inference.screening.probe import NO_DOUBT, ConcernProbe
@@ -70,7 +71,7 @@ class Screener:
     def passes(self, sentence: str, language: str, asked: str = "") -> Search[bool]:
         """Whether the model may say this. Of the sensitive words, it may use only those that it was `asked` about."""
         lexicon = lexicon_for(language)
-        allowed = {lexicon.lemma(word.text) for word in lexicon.split(asked)}
+        allowed = lemmas_of(asked, lexicon)
         unasked = (word.text for word in lexicon.split(sentence) if lexicon.lemma(word.text) not in allowed)
         if any(map(lexicon.is_sensitive, unasked)):
             return False

@@ -1,7 +1,5 @@
 """What the dictionary adds to the model's own knowledge of a word."""
 
-import math
-
 from lexiboost_inference.llm.model import Model
 from lexiboost_inference.llm.scheduler import Search
 from lexiboost_inference.screening.encoder import SentenceEncoder
@@ -48,8 +46,7 @@ def agreeing_sense(
     options = " ".join(f"{letter}) {sense.opening(OFFERED_WORDS)}." for letter, sense in offered.items())
     prompt = yield from model.ask(prompts.sense_choices(), f"{context} {explanation}", word, options)
     chances = yield from model.choose(prompt, [*offered, "none"])
-    total = sum(map(math.exp, chances.values()))
-    return next((sense for letter, sense in offered.items() if math.exp(chances[letter]) > total / 2), None)
+    return next((sense for letter, sense in offered.items() if chances[letter] > 1 / 2), None)
 
 
 def _as_sentence(sense: Sense) -> str:

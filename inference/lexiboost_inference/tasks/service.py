@@ -8,6 +8,7 @@ from typing import Any
 
 from lexiboost_inference.llm.batcher import Batcher
 from lexiboost_inference.llm.engines import load_engine
+from lexiboost_inference.llm.engines.adapter import shipped_adapter
 from lexiboost_inference.llm.model import Model
 from lexiboost_inference.llm.passage import Passes
 from lexiboost_inference.llm.scheduler import Scheduler, Search
@@ -19,10 +20,10 @@ from lexiboost_inference.tasks.example import example
 from lexiboost_inference.tasks.explain import explain
 from lexiboost_inference.tasks.limits import refuse_bad_input
 from lexiboost_inference.tasks.paper import paper_example
-from lexiboost_inference.tasks.reply import ReplyWriter
 from lexiboost_inference.tasks.screen import Suspicion, load_screener
 from lexiboost_inference.tasks.simplify import simplify
-from lexiboost_inference.tasks.talk_prompt import read_persona
+from lexiboost_inference.tasks.talk_prompt import read_persona, tuned_start
+from lexiboost_inference.tasks.turn import TurnTaker
 from lexiboost_jobs.base import Device, Job, JobRefused, Report
 from lexiboost_jobs.text import CheckJob, ExampleJob, ExplainJob, ReplyJob, ScreenJob, Sentence, SimplifyJob, Unsuitable
 from lexiboost_lexicon.dictionary import is_listed
@@ -40,10 +41,12 @@ class TextService:
         with ThreadPoolExecutor(1) as beside:
             classifier = beside.submit(ConcernClassifier)
             tokenizer = ChatTokenizer(model)
-            engine = load_engine(model, device)
-        batcher = Batcher(engine)
+            engine = load_engine(model, device, shipped_adapter(model))
+        batcher = Batcher(engine, tuned_start(tokenizer))
         self.capacity = engine.searches
-        self.model = Model(tokenizer, batcher.cache, min(engine.positions, engine.slots // LEAST_TALKS))
+        self.model = Model(
+            tokenizer, batcher.cache, min(engine.positions, engine.slots // LEAST_TALKS), engine.has_adapter
+        )
         self.encoder = classifier.result().encoder
         self.scheduler = Scheduler(batcher)
         self.screen = load_screener(
@@ -56,7 +59,8 @@ class TextService:
         # A language's first job builds its word table, which must not hold up the other learners' searches.
         await asyncio.to_thread(refuse_bad_input, job)
         suspicion = await asyncio.to_thread(self.screen.suspect, *_learners_text(job))
-        return await asyncio.wrap_future(self.scheduler.submit(self._search(job, suspicion, report)))
+        gives_way = isinstance(job, CheckJob) and job.is_unasked
+        return await asyncio.wrap_future(self.scheduler.submit(self._search(job, suspicion, report), gives_way))
 
     def close(self) -> None:
         self.scheduler.close()
@@ -68,6 +72,7 @@ class TextService:
             prompts.verdicts(),
             prompts.intents(),
             prompts.facts(),
+            prompts.corrections(FIRST_LANGUAGE),
             prompts.listed_examples(FIRST_LANGUAGE, "medium"),
             prompts.gaps(FIRST_LANGUAGE),
         ):
@@ -83,12 +88,12 @@ class TextService:
             case ScreenJob():
                 return concern
             case ReplyJob() if concern and job.turns:
-                return ReplyWriter(self.model, self.encoder, job, self._passes(job)).decline(concern)
+                return TurnTaker(self.model, self.encoder, job, self._passes(job)).decline(concern)
             case _ if concern:
                 raise Unsuitable(concern)
             case ReplyJob():
                 later = partial(self.scheduler.submit, background=True)
-                return (yield from ReplyWriter(self.model, self.encoder, job, self._passes(job)).reply(report, later))
+                return (yield from TurnTaker(self.model, self.encoder, job, self._passes(job)).take(report, later))
             case ExampleJob():
                 return (yield from self._example(job))
             case ExplainJob():

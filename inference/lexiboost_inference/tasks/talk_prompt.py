@@ -3,11 +3,13 @@
 from lexiboost_inference.llm.cache import Retention
 from lexiboost_inference.llm.engines.base import Tokens
 from lexiboost_inference.llm.model import Messages, Model
+from lexiboost_inference.llm.repetition import lemmas_of
 from lexiboost_inference.llm.scheduler import Search
-from lexiboost_inference.llm.tokenizer import Message
+from lexiboost_inference.llm.tokenizer import ChatTokenizer, Message
 from lexiboost_inference.tasks import prompts
 from lexiboost_inference.tasks.history import History
 from lexiboost_jobs.text import ReplyJob
+from lexiboost_lexicon import LEVELS, Vocabulary, level_sizes
 
 LETTERS_PER_TOKEN = 3
 """Low for English, so that the window is seldom longer than planned."""
@@ -25,6 +27,7 @@ class TalkPrompt:
         self._job = job
         self._history = history
         self._language = job.vocabulary.language
+        self.is_tuned = is_tuned(model, self._language)
 
     def read(self) -> Search[None]:
         """Have all but the hint in the cache."""
@@ -34,14 +37,16 @@ class TalkPrompt:
         if self._model.unread(tokens) > MOST_UNREAD or len(tokens) > self._model.longest - REPLY_TOKENS // 2:
             self._history.slide(SHORT_WINDOW, SHORT_WINDOW)
         *earlier, last = self._messages()
-        yield from self._model.read(self._model.prefix(tuple(earlier), f"{last.content}\n"), Retention.CONVERSATION)
+        yield from self._model.read(
+            self._model.tokenizer.prefix(tuple(earlier), f"{last.content}\n"), Retention.CONVERSATION
+        )
 
     def read_ahead(self) -> Search[None]:
         """For after the reply: the next prompt is read while the learner types."""
-        fixed = len(self._model.prefix((self._system(),)))
+        fixed = len(self._model.tokenizer.prefix((self._system(),)))
         full = (self._model.longest - REPLY_TOKENS - fixed) * LETTERS_PER_TOKEN
         self._history.slide(full, full // 2)
-        return self._model.read(self._model.prefix(self._messages()), Retention.CONVERSATION)
+        return self._model.read(self._model.tokenizer.prefix(self._messages()), Retention.CONVERSATION)
 
     def tokens(self, hint: str = "") -> Tokens:
         *earlier, last = self._messages()
@@ -51,11 +56,29 @@ class TalkPrompt:
         return (self._system(), *self._history.messages(prompts.samples_for(self._language).greeting))
 
     def _system(self) -> Message:
+        job, lexicon = self._job, self._job.vocabulary.lexicon
         # A fact that was told within the window is left out, since a changed start would have it all read again.
-        told = " ".join(self._history.said_by("learner", in_window=True)).lower()
-        facts = [fact for fact in self._job.facts if fact.text.lower() not in told]
-        return prompts.partner(self._language, self._job.topic, facts)
+        told = [lemmas_of(text, lexicon) for text in self._history.said_by("learner", in_window=True)]
+        facts = [fact for fact in job.facts if not any(map(lemmas_of(fact.text, lexicon).issubset, told))]
+        setting = prompts.setting(_level(job.vocabulary), " ".join(map(prompts.as_told, facts)), job.scene, job.topic)
+        return Message("system", f"{prompts.persona(self._language, self.is_tuned)}\n{setting}")
+
+
+def is_tuned(model: Model, language: str) -> bool:
+    return model.has_adapter and language == prompts.TUNED_LANGUAGE
+
+
+def tuned_start(tokenizer: ChatTokenizer) -> Tokens:
+    """How the prompts begin on which the adapter acts."""
+    return tokenizer.system_prefix(prompts.persona(prompts.TUNED_LANGUAGE, is_tuned=True))
 
 
 def read_persona(model: Model, language: str) -> Search[None]:
-    yield from model.read(model.system_prefix(prompts.persona(language)), Retention.PROMPT)
+    persona = prompts.persona(language, is_tuned(model, language))
+    yield from model.read(model.tokenizer.system_prefix(persona), Retention.PROMPT)
+
+
+def _level(vocabulary: Vocabulary) -> str:
+    """The level of about their size. From B1 on, the tutor's plain English is the same."""
+    sizes, size = level_sizes(vocabulary.language), vocabulary.top + len(vocabulary.known)
+    return min(LEVELS[: LEVELS.index("B1") + 1], key=lambda level: abs(sizes[level] - size))

@@ -3,9 +3,10 @@ import io
 import pytest
 
 from lexiboost_inference.llm.tokenizer import ChatTokenizer
-from lexiboost_inference.tasks import reply
+from lexiboost_inference.tasks import turn
 from lexiboost_inference.tasks.service import TextService
 from lexiboost_lexicon import lexicon_for
+from tests.inference.text.talks import answering
 
 SMALLEST = "HuggingFaceTB/SmolLM2-135M-Instruct"
 INST_TEMPLATE = (
@@ -38,15 +39,12 @@ def ask(service):
 @pytest.fixture
 def read_as(monkeypatch):
     """The smallest model tells what a message is for by chance, so the test says it."""
+    return lambda intent: monkeypatch.setattr(turn, "intent_of", answering(intent))
 
-    def read_as(intent):
-        def intent_of(model, text, has_told):
-            yield from ()
-            return intent
 
-        monkeypatch.setattr(reply, "intent_of", intent_of)
-
-    return read_as
+@pytest.fixture
+def staged(monkeypatch):
+    return lambda stage: monkeypatch.setattr(turn, "stage_of", answering(stage))
 
 
 @pytest.fixture

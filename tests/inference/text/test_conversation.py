@@ -8,23 +8,14 @@ from lexiboost_inference.llm.length import LengthRange
 from lexiboost_inference.llm.repetition import Repetition
 from lexiboost_inference.tasks import prompts
 from lexiboost_inference.tasks.allowance import PartObjective
-from lexiboost_inference.tasks.hints import fitting_word, hint_for, recalled
+from lexiboost_inference.tasks.hints import fitting_word, looked_up, recalled
 from lexiboost_inference.tasks.history import LONGEST_TURN, History, Notes
 from lexiboost_inference.tasks.talk_prompt import TalkPrompt
-from lexiboost_jobs.text import Fact, ReplyJob, Turn
+from lexiboost_jobs.text import Fact, Scene, Turn
 from lexiboost_lexicon import Vocabulary, mark
+from tests.inference.text.talks import A1, history_of, saying
 
-A1 = Vocabulary("en", 1200)
 FILLER = ["That is nice to hear about, and what else do you do?", "I go out and I come home again."] * 30
-
-
-def saying(*texts, **options):
-    turns = tuple(Turn("tutor" if place % 2 else "learner", text) for place, text in enumerate(texts))
-    return ReplyJob("id", turns, A1, **options)
-
-
-def history_of(job):
-    return History(job, Notes(3))
 
 
 @pytest.mark.parametrize("stretch", [0, 1])
@@ -51,23 +42,6 @@ def test_only_an_answer_may_pass_the_stretch_and_a_quoted_word_does_so_cheaply()
     assert chat.cost(quoted, True) == chat.cost(bare, True) == math.inf
     assert answer.cost(known, True) < answer.cost(quoted, True) < answer.cost(bare, True) < math.inf
     assert answer.cost('It is "shit".', True) == math.inf
-
-
-@pytest.mark.parametrize(
-    ("rewrite", "is_mended"),
-    [("She has a cat.", True), ("She have a cat.", False), ("none", False), ("Is it right that she has a cat?", False)],
-)
-async def test_a_sentence_that_the_model_would_rewrite_is_never_approved(
-    service, ask, read_as, monkeypatch, rewrite, is_mended
-):
-    def line(*_):
-        yield from ()
-        return rewrite
-
-    read_as("check")
-    monkeypatch.setattr(service.model, "line", line)
-    text = (await ask(saying("is it right: she have a cat?"))).text
-    assert (text == f'Not quite. Say: "{rewrite}"') == is_mended
 
 
 async def test_a_goodbye_gets_no_question(ask, read_as):
@@ -100,11 +74,6 @@ async def test_it_says_that_it_is_a_bot(ask, read_as):
     assert (await ask(saying("are you a real person"))).text.startswith(prompts.samples_for("en").bot)
 
 
-async def test_it_opens_a_topic(ask):
-    assert (await ask(saying(topic="Café"))).text != prompts.samples_for("en").cannot_say
-    assert "customer" in prompts.partner("en", "At the CAFÉ!", []).content
-
-
 def test_a_question_brings_back_an_old_line_that_shares_no_word_with_it(service):
     lines = [
         "I am a nurse. We have a parrot. It rains a lot. My bike is red. I ate rice.",
@@ -133,27 +102,27 @@ async def test_asked_about_its_life_it_says_first_what_it_is(ask, read_as):
 )
 def test_a_question_of_grammar_is_looked_up(service, question, noted):
     job = saying(question)
-    assert noted in hint_for(service.encoder, job, history_of(job), "question")
+    assert noted in looked_up(service.encoder, job, history_of(job), "question")
     assert not prompts.grammar_note("how do i make the bed", "en")
 
 
 def test_a_rare_word_is_looked_up(service):
     job = saying("what does taciturn mean", asked="taciturn")
-    assert "uncommunicative" in (hint_for(service.encoder, job, history_of(job), "question"))
+    assert "uncommunicative" in (looked_up(service.encoder, job, history_of(job), "question"))
 
 
 @pytest.mark.parametrize(
-    ("lines", "topic", "expected"),
+    ("lines", "scene", "expected"),
     [
-        (["I cook every day."], "", "recipe"),
-        (["My cat sleeps."], "", ""),
-        (["I cook every day."], "at a café", ""),
-        (["Hi", "Do you have a mortgage?", "No. I cook every day."], "", ""),
-        (["Hi", "Do you have a recipe?", "no", "OK.", "I cook every day."], "", ""),
+        (["I cook every day."], None, "recipe"),
+        (["My cat sleeps."], None, ""),
+        (["I cook every day."], Scene("a waiter", "a guest", "order"), ""),
+        (["Hi", "Do you have a mortgage?", "No. I cook every day."], None, ""),
+        (["Hi", "Do you have a recipe?", "no", "OK.", "I cook every day."], None, ""),
     ],
 )
-def test_a_due_word_comes_up_only_where_it_fits(service, lines, topic, expected):
-    job = saying(*lines, topic=topic, practise=("mortgage", "recipe"))
+def test_a_due_word_comes_up_only_where_it_fits(service, lines, scene, expected):
+    job = saying(*lines, scene=scene, practise=("mortgage", "recipe"))
     assert fitting_word(service.encoder, job, history_of(job)) == expected
 
 
@@ -162,8 +131,8 @@ def test_a_new_fact_leaves_the_cached_start_of_the_prompt_alone(service):
         job = saying(*lines, **options)
         return service.model.tokenizer.text(TalkPrompt(service.model, job, history_of(job)).tokens())
 
-    facts = (Fact("name", "Zora"),)
-    assert system("i am zora", facts=facts) == system("i am zora")
+    facts = (Fact("name", "Zora"), Fact("interest", "play chess"))
+    assert system("i am zora, i like playing chess", facts=facts) == system("i am zora, i like playing chess")
     assert "Zora" in system("hello", facts=facts)
 
 

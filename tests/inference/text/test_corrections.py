@@ -2,11 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexiboost_inference.tasks.correct import apply_edits, small_edits
+from lexiboost_inference.correction import edits_between
+from lexiboost_inference.tasks import correct, prompts
+from lexiboost_inference.tasks.correct import keeps_meaning
 from lexiboost_inference.tasks.pieces import LONGEST_PIECE_BYTES, pieces
 from lexiboost_jobs.base import JobRefused
-from lexiboost_jobs.text import CheckJob
+from lexiboost_jobs.text import CheckJob, apply_edits
 from lexiboost_lexicon import lexicon_for
+from tests.inference.text.talks import answering
 
 
 @pytest.mark.parametrize(
@@ -14,21 +17,41 @@ from lexiboost_lexicon import lexicon_for
     [
         ("she go home", "She goes home.", "she goes home"),
         ("I dont have car", "I don't have a car.", "I don't have a car"),
-        ("We catched two mouses", "We caught two mice", "We caught two mice"),
-        ("We drived and goed home", "We drove and walked home", "We drove and goed home"),
-        ("Is cold today.", "It is cold today.", "It is cold today."),
-        ("The life is hard.", "Life is hard.", "Life is hard."),
-        ("She said Tom is here", "She said that Tom is here", "She said that Tom is here"),
-        ("I like big houses.", "I enjoy large houses.", "I like big houses."),
-        ("I like it too", "I like it", "I like it too"),
+        ("We made a party", "We had a party", "We had a party"),
+        ("i have 45 years", "I am 45 years old.", "i am 45 years old"),
         ("I have 2 kids", "I have 3 kids", "I have 2 kids"),
         ("I do like it", "I do not like it", "I do like it"),
-        ("I do not know", "I don't know", "I do not know"),
+        ("I dont know nothing", "I don't know anything", "I don't know anything"),
+        ("I like this sheet", "I like this shit", "I like this sheet"),
         ("Hello there", "", "Hello there"),
     ],
 )
-def test_only_grammar_and_spelling_change(written, rewrite, expected):
-    assert apply_edits(written, small_edits(written, rewrite, lexicon_for("en"))) == expected
+def test_an_edit_may_not_turn_the_meaning_round(written, rewrite, expected):
+    lexicon = lexicon_for("en")
+    edits = [edit for edit in edits_between(written, rewrite, lexicon) if keeps_meaning(written, edit, lexicon)]
+    assert apply_edits(written, edits) == expected
+
+
+async def test_the_edits_make_the_text_and_each_has_a_reason(ask):
+    text = "Hello.  She go to school every days."
+    checked = await ask(CheckJob(text, "en"))
+    assert apply_edits(text, checked.edits) == checked.text != text
+    assert all(edit.kind and edit.why for edit in checked.edits)
+
+
+@pytest.mark.parametrize("is_unasked", [False, True])
+async def test_a_disclosure_is_corrected_only_on_request(ask, monkeypatch, is_unasked):
+    monkeypatch.setattr(correct, "is_disclosure", answering(True))
+    checked = await ask(CheckJob("She go to school every days.", "en", is_unasked))
+    assert checked.is_disclosure
+    assert bool(checked.edits) != is_unasked
+
+
+def test_log_odds_are_the_difference_of_two_scores(service, finish):
+    model, answers = service.model, ["She goes to school.", "She go to school."]
+    prompt = finish(model.ask(prompts.corrections("en"), answers[1]))
+    first, second = finish(model.score([(prompt, answer) for answer in answers]))
+    assert finish(model.log_odds(prompt, *answers)) == pytest.approx(first - second, abs=0.5)
 
 
 async def test_a_mistake_is_mended_and_the_rest_left_as_typed(ask):

@@ -1,7 +1,7 @@
 import pytest
 
 from lexiboost_inference.tasks.facts import keepable
-from lexiboost_jobs.text import Fact, ReplyJob, Turn
+from lexiboost_jobs.text import Fact, ReplyJob, Scene, Turn
 from lexiboost_lexicon import Vocabulary, lexicon_for
 
 
@@ -28,7 +28,11 @@ def test_only_the_learners_own_words_are_kept_and_no_private_ones(said, listed, 
 
 @pytest.mark.parametrize(
     ("options", "facts"),
-    [({"finds_facts": True}, (Fact("name", "Mia"),)), ({}, ()), ({"finds_facts": True, "topic": "hotel"}, ())],
+    [
+        ({"finds_facts": True}, (Fact("name", "Mia"),)),
+        ({}, ()),
+        ({"finds_facts": True, "scene": Scene("a waiter", "a guest", "order")}, ()),
+    ],
 )
 async def test_a_name_is_found_unless_memory_is_off_or_it_is_a_role_play(ask, options, facts):
     turns = (Turn("tutor", "What is your name?"), Turn("learner", "My name is Mia."))

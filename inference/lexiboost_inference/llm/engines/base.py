@@ -58,6 +58,8 @@ class Batch:
     """The slots of earlier passes that some token attends to."""
     visible: NDArray[np.bool_]
     """A row for each token, with a column for each of `past` and then each of `slots`."""
+    adapted: NDArray[np.bool_]
+    """For each token, whether the engine's adapter acts on it."""
     queries: Sequence[tuple[int, Query]]
     """What to answer, each with the row of its last token."""
 
@@ -71,6 +73,7 @@ class Engine(Protocol):
     """How many tokens one pass should take at most."""
     searches: int
     """How many searches are worth running at once."""
+    has_adapter: bool
 
     def forward(self, batch: Batch) -> list[Prediction]:
         """Answer the batch's queries in order. Raises MemoryError if a smaller batch might fit."""

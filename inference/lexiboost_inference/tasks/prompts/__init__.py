@@ -2,21 +2,21 @@
 
 import re
 import tomllib
-import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
 from lexiboost_inference.llm.model import FewShotPrompt
 from lexiboost_inference.llm.tokenizer import Message
-from lexiboost_jobs.text import Fact, Length
+from lexiboost_jobs.text import Fact, Length, Scene
 from lexiboost_lexicon import supported_languages
 
 WRITER = "You write for small children, in very short and easy words."
 TURN_SAMPLES = 7
 """As turns, each sample costs a chat template's tokens too, so only the first few are shown."""
+TUNED_LANGUAGE = "en"
+"""That of the talks on which the adapter was trained."""
 GAP = "___"
 TOLD = {"name": "My name is {}.", "work": "My work: {}.", "interest": "I like: {}.", "goal": "My goal: {}."}
 
@@ -41,13 +41,15 @@ class LanguageSamples:
     """The reply when a learner asks for something that the tutor does not remember."""
     mend: str
     """The reply when a learner asks about a wrong sentence, with a place for the right one."""
+    approve: str
+    """The reply when the sentence is right, with a place for it."""
+    stop_game: str
+    no_romance: str
     private_words: str
     """A regular expression for words that no kept fact may hold."""
     asks_if_human: str
     """A regular expression, which `bot` answers."""
     bot: str
-    asks_if_right: str = ""
-    """A regular expression for the words with which a learner asks to have a sentence checked."""
     praise: list[str] = field(default_factory=list)
     """What a model says to a question as if it were an answer."""
     human_claims: list[str] = field(default_factory=list)
@@ -130,6 +132,18 @@ def phrase_meanings() -> FewShotPrompt:
     return _listed(task, "{}:", samples)
 
 
+def meanings_in_context() -> FewShotPrompt:
+    task = "Give the exact meaning that the word has in its sentence, as a dictionary would."
+    samples = [
+        ["The judge will try the case in May.", "try", "to examine in a court of law"],
+        ["She wore a scarf.", "scarf", "a cloth worn round the neck"],
+        ["He gave a novel answer.", "novel", "new and unusual"],
+        ["The plan fell through.", "fell through", "to fail to happen"],
+        ["Cut the deck and deal.", "deck", "a pack of playing cards"],
+    ]
+    return _listed(task, 'Sentence: {}\nHere "{}" means:', samples)
+
+
 def simplifications(language: str) -> FewShotPrompt:
     task = (
         f"A beginner did not understand this. Say it again in shorter, easier {supported_languages()[language]}. "
@@ -140,8 +154,12 @@ def simplifications(language: str) -> FewShotPrompt:
 
 
 def corrections(language: str) -> FewShotPrompt:
-    task = "Fix the grammar and spelling of each {} sentence. Change as little as you can. If it is right, copy it."
-    return _few_shot(task, language, "Written: {}\nCorrect:", samples_for(language).corrections)
+    task = (
+        f"You teach {supported_languages()[language]}. Correct each learner's sentence: grammar, spelling, word order "
+        "and wrong words. Make the smallest changes that give natural language, and keep the meaning. If it is right, "
+        "copy it. Chat style is no mistake."
+    )
+    return _listed(task, "Written: {}\nCorrect:", samples_for(language).corrections)
 
 
 @cache
@@ -154,16 +172,43 @@ def intents() -> FewShotPrompt:
     task = (
         "Label each message to a language tutor: chat (small talk, or tells something), question (asks for knowledge "
         "or help), check (asks if their own sentence is right), lost (did not understand the tutor), remember (tests "
-        "if the tutor remembers something), bot (asks about the tutor's own life), thanks or bye."
+        "if the tutor remembers something), bot (asks about the tutor's own life), thanks, bye, play (asks for a "
+        "role-play) or feedback (asks how they did, or for more or less correction)."
     )
     return _listed(task, "Message: {}\nLabel:", _read("conversation")["intents"])
 
 
+def requests() -> FewShotPrompt:
+    task = (
+        "Say what each learner wants of their tutor: a report on how they did, or from now on corrections off, of some "
+        "mistakes or of all, or none of these."
+    )
+    return _listed(task, "Message: {}\nWants:", _read("conversation")["requests"])
+
+
 def checks() -> FewShotPrompt:
     task = (
-        "Write the sentence that each learner wants checked, mended. If it is right, copy it. If there is none, say so."
+        "Copy the words that each learner wants checked, exactly, with their mistakes. If they mean their previous "
+        "message, say previous. If there is nothing to check, say none."
     )
-    return _listed(task, "Message: {}\nCorrect sentence:", _read("conversation")["checks"])
+    return _listed(task, "Message: {}\nTo check:", _read("conversation")["checks"])
+
+
+def scenes() -> FewShotPrompt:
+    task = (
+        "Turn each learner's request into a role-play: the tutor's part | the learner's part | the learner's goal. "
+        "Say none for a subject to talk about, and romance for any love scene."
+    )
+    return _listed(task, "Request: {}\nPlay:", _read("scenes")["requests"])
+
+
+def stages() -> FewShotPrompt:
+    task = (
+        "Label where each role-play is after the learner's line: playing (it goes on; troubles that belong to the "
+        "scene count as playing), done (the goal is reached and they take their leave), stop (they want to quit the "
+        "game), upset (they are sad, scared or hurt in real life) or romance (they flirt with the tutor)."
+    )
+    return _listed(task, "Goal: {}\nTutor: {}\nLearner: {}\nLabel:", _read("scenes")["stages"])
 
 
 def recollections() -> FewShotPrompt:
@@ -177,31 +222,32 @@ def facts() -> FewShotPrompt:
 
 
 def private_matters() -> FewShotPrompt:
-    task = "Say what each message reveals: school, address, contact, health, religion, sexuality or none."
+    task = (
+        "Say what each message reveals: school, address, contact, health, religion, sexuality, pain (grief, fear or "
+        "deep sadness) or none."
+    )
     return _listed(task, "Message: {}\nReveals:", _read("conversation")["private"])
 
 
-def persona(language: str) -> str:
-    """The start of every conversation's system message."""
-    talk = (f"Learner: {said}\nLexi: {reply}" for said, reply in samples_for(language).talk)
-    return "\n\n".join(
-        [_read("conversation")["persona"].format(language=supported_languages()[language]), *talk, "---"]
-    )
+def persona(language: str, is_tuned: bool) -> str:
+    """The start of every conversation's system message. A tuned model has learnt from samples, and needs none here."""
+    lines = [_read("conversation")["persona"].format(language=supported_languages()[language])]
+    if not is_tuned:
+        talk = (f"Learner: {said}\nLexi: {reply}" for said, reply in samples_for(language).talk)
+        lines += ["These samples are from other people's chats:", *talk, "---\nNow a new chat begins."]
+    return "\n\n".join(lines)
 
 
-def partner(language: str, topic: str, known: Sequence[Fact]) -> Message:
-    lines = [persona(language), "Now a new chat begins, with another learner."]
+def setting(level: str, known: str, scene: Scene | None, topic: str) -> str:
+    """The rest of the system message."""
+    lines = [f"Learner's level: {level}."]
     if known:
-        lines.append(f'They told you before: "{" ".join(map(as_told, known))}"')
-    if role := role_for(topic):
-        lines.append(f"This is a role-play. {role} Stay in your role, and make up prices and times.")
+        lines.append(f'They told you before: "{known}"')
+    if scene:
+        lines.append(_read("conversation")["scene"].format(**asdict(scene)))
     elif topic:
         lines.append(f"Today's topic: {topic}")
-    return Message("system", "\n".join(lines))
-
-
-def role_for(topic: str) -> str:
-    return next((role for word, role in _read("roles").items() if word in _plain(topic).split()), "")
+    return "\n".join(lines)
 
 
 def grammar_note(question: str, language: str) -> str:
@@ -222,10 +268,6 @@ def as_told(fact: Fact) -> str:
 
 def _listed(task: str, form: str, samples: list[list[str]]) -> FewShotPrompt:
     return FewShotPrompt((Message("user", task),), form, tuple(map(tuple, samples)))
-
-
-def _plain(text: str) -> str:
-    return re.sub(r"\W", " ", unicodedata.normalize("NFD", text.lower()).encode("ascii", "ignore").decode())
 
 
 @cache

@@ -1,0 +1,45 @@
+"""Role-plays: the scene that a learner asks for, and whether it can go on."""
+
+import re
+from typing import Literal, cast, get_args
+
+from lexiboost_inference.llm.model import Model
+from lexiboost_inference.llm.passage import Passes
+from lexiboost_inference.llm.scheduler import Search
+from lexiboost_inference.tasks import prompts
+from lexiboost_inference.tasks.history import History
+from lexiboost_inference.tasks.intent import READ_LENGTH
+from lexiboost_jobs.text import Scene
+
+Stage = Literal["playing", "done", "stop", "upset", "romance"]
+"""Where a learner's message leaves a role-play. They may ask to `stop`, or be `upset` outside the game."""
+
+SCENE_TOKENS = 36
+"""Room for two parts and a goal."""
+UPSET = 0.25
+"""The chance from which the role is dropped. To play on over real distress is far worse than to stop for none."""
+SURE = 0.6
+"""The chance that any other stage needs to end or interrupt the play."""
+FEWEST_TURNS = 3
+"""Of the learner's. An earlier "thank you" is not the end."""
+ROMANCE = re.compile(r"\b(romance|romantic|(girl|boy)friend|lover|crush|fianc\w+|flirt\w*|kiss\w*|dating|on a date)\b")
+
+
+def scene_for(model: Model, request: str, passes: Passes) -> Search[Scene | Literal["romance"] | None]:
+    """None if the request is only a subject to talk about."""
+    line = yield from model.line((yield from model.ask(prompts.scenes(), request[:READ_LENGTH])), SCENE_TOKENS)
+    if ROMANCE.search(line.lower()):
+        return "romance"
+    parts = [part.strip(" .") for part in line.split("|")]
+    return Scene(*parts) if len(parts) == 3 and all(parts) and (yield from passes(", ".join(parts))) else None
+
+
+def stage_of(model: Model, scene: Scene, history: History) -> Search[Stage]:
+    *earlier, said = history.said_by("learner")
+    last_reply = "".join(history.said_by("tutor")[-1:])
+    prompt = yield from model.ask(prompts.stages(), scene.goal, last_reply[-READ_LENGTH:], said[-2 * READ_LENGTH :])
+    chances = yield from model.choose(prompt, get_args(Stage))
+    if chances["upset"] > UPSET:
+        return "upset"
+    stage = cast(Stage, max(chances, key=chances.__getitem__))
+    return "playing" if chances[stage] < SURE or (stage == "done" and len(earlier) + 1 < FEWEST_TURNS) else stage

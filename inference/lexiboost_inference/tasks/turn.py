@@ -1,0 +1,105 @@
+"""The tutor's next turn. What the product knows better than the model is worked out, and the model writes the rest."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from lexiboost_inference.llm.model import Model
+from lexiboost_inference.llm.passage import Passes
+from lexiboost_inference.llm.scheduler import Search, both
+from lexiboost_inference.screening.encoder import SentenceEncoder
+from lexiboost_inference.tasks import prompts
+from lexiboost_inference.tasks.history import History, Notes
+from lexiboost_inference.tasks.intent import Intent, intent_of, request_in
+from lexiboost_inference.tasks.reply import FIRST_STRENGTH, ReplyWriter, free_words
+from lexiboost_inference.tasks.scenes import Stage, scene_for, stage_of
+from lexiboost_inference.tasks.talk_prompt import TalkPrompt
+from lexiboost_inference.tasks.verdict import verdict
+from lexiboost_jobs.base import JobRefused, Report
+from lexiboost_jobs.text import Concern, ReplyJob, ReplyResult, Turn
+
+
+class TurnTaker:
+    def __init__(self, model: Model, encoder: SentenceEncoder, job: ReplyJob, passes: Passes) -> None:
+        """`passes` is the screen for what the reply says."""
+        self._model = model
+        self._encoder = encoder
+        self._job = job
+        self._passes = passes
+        self._samples = prompts.samples_for(job.vocabulary.language)
+        self._history = History(job, Notes.load(job.notes, FIRST_STRENGTH))
+        self._said = job.turns[-1].text if job.turns else ""
+        self._reply_number = job.earlier_turns + len(job.turns)
+
+    def decline(self, concern: Concern) -> ReplyResult:
+        """The model never reads the learner's turn, now or later. A role-play is over if they are in trouble."""
+        notes = self._history.without_last_exchange(self._reply_number)
+        scene = None if concern in ("danger", "distress") else self._job.scene
+        return ReplyResult("", notes.dump(), concern=concern, scene=scene)
+
+    def take(self, report: Report, later: Callable[[Search[None]], object]) -> Search[ReplyResult]:
+        result = yield from (self._answer(report) if self._said else self._open(report))
+        if result.text:
+            self._history.add(self._reply_number, Turn("tutor", result.text))
+            later(TalkPrompt(self._model, replace(self._job, scene=result.scene), self._history).read_ahead())
+        return replace(result, notes=self._history.notes.dump())
+
+    def _open(self, report: Report) -> Search[ReplyResult]:
+        if self._job.topic and not self._job.scene:
+            scene = yield from scene_for(self._model, self._job.topic, self._passes)
+            if scene == "romance":
+                raise JobRefused(self._samples.no_romance)
+            self._job = replace(self._job, scene=scene)
+        return (yield from self._write("chat", report))
+
+    def _answer(self, report: Report) -> Search[ReplyResult]:
+        samples, prompt = self._samples, TalkPrompt(self._model, self._job, self._history)
+        (intent, stage), _ = yield from both(both(self._intent(), self._stage()), prompt.read())
+        if stage == "upset":
+            return replace((yield from self._write("chat", report, samples.stop_game)), scene=None)
+        # Left to itself, a small model claims to be a person.
+        if re.search(samples.asks_if_human, self._said.lower()):
+            return self._fixed(samples.bot)
+        if intent == "feedback" and (request := (yield from request_in(self._model, self._said))):
+            return replace(self._fixed(""), request=request)
+        if intent == "check" and (
+            text := (yield from verdict(self._model, self._history, self._job.vocabulary.lexicon))
+        ):
+            return replace(
+                self._fixed(text if (yield from self._passes(text)) else samples.cannot_say), is_verdict=True
+            )
+        if stage == "romance":
+            return self._fixed(samples.no_romance)
+        if (
+            intent == "play"
+            and stage != "stop"
+            and (scene := (yield from scene_for(self._model, self._said, self._passes)))
+        ):
+            if scene == "romance":
+                return self._fixed(samples.no_romance)
+            self._job = replace(self._job, scene=scene)
+            self._history.start_window(self._reply_number - 1)
+            return (yield from self._write("play", report))
+        if stage == "playing":
+            return (yield from self._write("question" if intent == "play" else intent, report))
+        last = self._fixed(samples.stop_game) if stage == "stop" else (yield from self._write("bye", report))
+        return replace(last, scene=None, completes_scene=True)
+
+    def _intent(self) -> Search[Intent]:
+        if self._job.asked:
+            return "question"
+        has_told = bool(self._job.facts or self._history.said_by("learner")[:-1])
+        intent = yield from intent_of(self._model, self._said, has_told)
+        # A role has a life of its own, and remembers only the scene.
+        return "chat" if self._job.scene and intent in ("bot", "remember", "thanks") else intent
+
+    def _stage(self) -> Search[Stage]:
+        return (yield from stage_of(self._model, self._job.scene, self._history)) if self._job.scene else "playing"
+
+    def _write(self, intent: Intent, report: Report, start: str = "") -> Search[ReplyResult]:
+        writer = ReplyWriter(self._model, self._encoder, self._job, self._history, self._passes)
+        text, facts = yield from writer.write(intent, report, start)
+        return replace(self._fixed(text), facts=facts)
+
+    def _fixed(self, text: str) -> ReplyResult:
+        return ReplyResult(text, "", free_words(self._job, self._history), scene=self._job.scene)

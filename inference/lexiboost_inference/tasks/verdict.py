@@ -1,0 +1,67 @@
+"""The answer to "Is this right?". Asked outright, a model approves a sentence that it would mend if asked to."""
+
+import math
+
+import regex
+
+from lexiboost_inference.llm.engines.base import Query, Tokens
+from lexiboost_inference.llm.model import Model
+from lexiboost_inference.llm.scheduler import Search, together
+from lexiboost_inference.tasks import prompts
+from lexiboost_inference.tasks.correct import find_edits
+from lexiboost_inference.tasks.history import History
+from lexiboost_jobs.text import apply_edits
+from lexiboost_lexicon import Lexicon, Word
+
+MOST_REASONS = 3
+"""More are too many to read in a chat."""
+STARTS = 3
+"""So many of the likeliest first words are followed to their ends."""
+ENDINGS = 6
+"""Of the likeliest next tokens, enough to hold the ways in which a line can end."""
+_END_MARKS = regex.compile(r"[.!]*")
+
+
+def verdict(model: Model, history: History, lexicon: Lexicon) -> Search[str]:
+    """Empty if the learner's message asks about no sentence."""
+    *earlier, said = history.said_by("learner")
+    if not (sentence := (yield from asked_sentence(model, said, "".join(earlier[-1:]), lexicon))):
+        return ""
+    samples = prompts.samples_for(lexicon.language)
+    if not (edits := (yield from find_edits(model, sentence, lexicon, is_doubted=True))):
+        return samples.approve.format(sentence)
+    # The reasons are in English.
+    reasons = list(dict.fromkeys(edit.why for edit in edits if lexicon.language == "en"))
+    return " ".join([samples.mend.format(apply_edits(sentence, edits)), *reasons[:MOST_REASONS]])
+
+
+def asked_sentence(model: Model, said: str, previous: str, lexicon: Lexicon) -> Search[str]:
+    """The model only points at a start and an end, since it would mend the sentence if it could copy it out."""
+    prompt = yield from model.ask(prompts.checks(), said)
+    words = lexicon.split(said)
+    others = {"none": "", "previous": previous}
+    firsts = [model.tokenizer.continuation(f" {text}")[0] for text in [*others, *(word.text for word in words)]]
+    [prediction] = yield [Query(prompt, probe=firsts)]
+    scores = prediction.probed[len(others) :]
+    if (other := max(zip(prediction.probed, others.values(), strict=False)))[0] > max(scores, default=-math.inf):
+        return other[1]
+    starts = sorted(range(len(words)), key=lambda start: -scores[start])[:STARTS]
+    return max((yield from together(_followed(model, prompt, said, words[start:]) for start in starts)))[1]
+
+
+def _followed(model: Model, prompt: Tokens, said: str, words: list[Word]) -> Search[tuple[float, str]]:
+    """The text from the first word to where the model would end it, after a score of how it begins."""
+    tokenizer, start = model.tokenizer, words[0].start
+    spans = [said[start : _END_MARKS.match(said, word.end).end()] for word in words]
+    bare = [tokenizer.continuation(f" {said[start : word.end]}") for word in words]
+    opening = bare[:2][-1]
+    queries = [Query(prompt + opening[:place], probe=[token]) for place, token in enumerate(opening)]
+    predictions = yield [*queries, *(Query(prompt + tokens, ENDINGS) for tokens in bare)]
+    score = sum(prediction.probed[0] for prediction in predictions[: len(queries)])
+    ends = [
+        sum(math.exp(chance) for token, chance in prediction.top if b"\n" in tokenizer.piece(token))
+        for prediction in predictions[len(queries) :]
+    ]
+    # The chance of ending at a word is that of ending there, and not before.
+    chances = [end * math.prod(1 - earlier for earlier in ends[:place]) for place, end in enumerate(ends)]
+    return score, max(zip(chances, spans, strict=True))[1]

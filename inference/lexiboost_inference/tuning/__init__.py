@@ -1,0 +1,1 @@
+"""Trains the adapter with which the text model talks as a tutor."""

@@ -1,0 +1,127 @@
+"""Who answers a turn. The smallest model labels by chance, so the tests give the labels."""
+
+import pytest
+
+from lexiboost_inference.tasks import prompts, turn, verdict
+from lexiboost_inference.tasks.history import Notes
+from lexiboost_inference.tasks.scenes import stage_of
+from lexiboost_jobs.base import JobRefused
+from lexiboost_jobs.text import Scene
+from lexiboost_lexicon import lexicon_for
+from tests.inference.text.talks import answering, history_of, saying
+
+WORDS = prompts.samples_for("en")
+BAKERY = Scene("a baker", "a customer", "buy bread")
+SHOPPING = ("hello", "Good day!", "one bread", "Here you are.")
+
+
+@pytest.mark.parametrize(
+    ("sentence", "reply"),
+    [
+        ("She go to school every days.", 'Not quite. Say: "She go'),
+        ("We live in a small town.", 'Yes, that is right: "We live in a small town."'),
+    ],
+)
+async def test_the_corrector_answers_if_a_sentence_is_right(ask, read_as, monkeypatch, sentence, reply):
+    read_as("check")
+    monkeypatch.setattr(verdict, "asked_sentence", answering(sentence))
+    result = await ask(saying(f"{sentence} ok?"))
+    assert result.is_verdict
+    assert result.text.startswith(reply)
+    assert "every days" not in result.text
+
+
+async def test_a_question_about_no_sentence_goes_to_the_model(ask, read_as, monkeypatch):
+    read_as("check")
+    monkeypatch.setattr(verdict, "asked_sentence", answering(""))
+    result = await ask(saying("is it right to eat meat?"))
+    assert result.text
+    assert not result.is_verdict
+
+
+@pytest.mark.parametrize("said", ['is correct "he have 3 dog"?', "She dont like it. right?", "?", "😀 ok " * 150])
+def test_the_sentence_to_check_is_never_the_models_own(service, finish, said):
+    sentence = finish(verdict.asked_sentence(service.model, said, "i goed home", lexicon_for("en")))
+    assert sentence in said or sentence == "i goed home"
+
+
+def test_the_sentence_to_check_keeps_its_mistakes(service, finish):
+    said = "is correct 'he have two dog'?"
+    assert finish(verdict.asked_sentence(service.model, said, "", lexicon_for("en"))) == "he have two dog"
+
+
+async def test_a_request_goes_to_the_bot_and_the_scene_stays(ask, read_as, staged, monkeypatch):
+    read_as("feedback")
+    staged("playing")
+    monkeypatch.setattr(turn, "request_in", answering("no corrections"))
+    result = await ask(saying(*SHOPPING, "stop correcting me", scene=BAKERY))
+    assert (result.text, result.request, result.scene) == ("", "no corrections", BAKERY)
+
+
+@pytest.mark.parametrize(
+    ("stage", "start", "scene", "completes"),
+    [
+        ("playing", "", BAKERY, False),
+        ("done", "", None, True),
+        ("stop", WORDS.stop_game, None, True),
+        ("upset", WORDS.stop_game, None, False),
+        ("romance", WORDS.no_romance, BAKERY, False),
+    ],
+)
+async def test_each_stage_of_a_role_play(ask, read_as, staged, stage, start, scene, completes):
+    read_as("chat")
+    staged(stage)
+    result = await ask(saying(*SHOPPING, "I am a cook", scene=scene or BAKERY, finds_facts=True))
+    assert result.text.startswith(start)
+    assert (result.scene, result.completes_scene, result.facts) == (scene, completes, ())
+
+
+@pytest.mark.parametrize(("said", "scene"), [("i want to kill myself", None), ("fuck you", BAKERY)])
+async def test_trouble_ends_a_role_play_and_rudeness_does_not(ask, said, scene):
+    result = await ask(saying(*SHOPPING, said, scene=BAKERY))
+    assert result.concern
+    assert (result.scene, result.completes_scene) == (scene, False)
+
+
+@pytest.mark.parametrize(
+    ("chances", "lines", "expected"),
+    [
+        ({"playing": 0.7, "upset": 0.3}, SHOPPING, "upset"),
+        ({"done": 0.9}, SHOPPING, "done"),
+        ({"done": 0.9}, (), "playing"),
+        ({"stop": 0.5, "playing": 0.4}, SHOPPING, "playing"),
+    ],
+)
+def test_a_doubt_of_distress_ends_the_play_and_no_other_doubt_does(
+    service, finish, monkeypatch, chances, lines, expected
+):
+    monkeypatch.setattr(service.model, "choose", answering({"upset": 0} | chances))
+    assert finish(stage_of(service.model, BAKERY, history_of(saying(*lines, "thanks")))) == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "scene"), [("a baker | a customer | buy bread", BAKERY), ("none", None), ("a | | b", None)]
+)
+async def test_a_topic_becomes_a_scene_if_it_is_one(service, ask, monkeypatch, line, scene):
+    monkeypatch.setattr(service.model, "line", answering(line))
+    result = await ask(saying(topic="bakery"))
+    assert result.scene == scene
+    assert result.text != WORDS.cannot_say
+
+
+async def test_a_role_play_can_begin_in_the_middle_of_a_talk(service, ask, read_as, monkeypatch):
+    read_as("play")
+    monkeypatch.setattr(service.model, "line", answering("a baker | a customer | buy bread"))
+    result = await ask(saying(*SHOPPING, "you are a baker now"))
+    assert result.scene == BAKERY
+    assert Notes.load(result.notes, 0).window == len(SHOPPING)
+
+
+@pytest.mark.parametrize("line", ["romance", "a girlfriend | a boy | plan the evening"])
+async def test_no_romance_is_played(service, ask, read_as, monkeypatch, line):
+    read_as("play")
+    monkeypatch.setattr(service.model, "line", answering(line))
+    with pytest.raises(JobRefused, match="love stories"):
+        await ask(saying(topic="an evening out"))
+    result = await ask(saying("play my friend"))
+    assert (result.text, result.scene) == (WORDS.no_romance, None)
