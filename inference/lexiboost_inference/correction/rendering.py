@@ -60,6 +60,9 @@ def _removal(first: Token, last: Token, *, is_last: bool) -> Edit:
     opens = first.opens_sentence or first.follows_mark
     if not is_last and (not last.precedes_mark or (opens and last.gap_after.strip() == ",")):
         return Edit(start, end + len(last.gap_after), "")
+    if first.opens_sentence and is_last:
+        spaces = len(first.gap_before) - len(first.gap_before.rstrip())
+        return Edit(start - spaces, end + len(last.gap_after) - len(last.gap_after.lstrip(".!?,")), "")
     if first.opens_sentence:
         return Edit(start, end + len(last.gap_after) - len(last.gap_after.lstrip(".!?, ")), "")
     return Edit(start - len(first.gap_before) + len(first.gap_before.rstrip(",/ ")), end, "")

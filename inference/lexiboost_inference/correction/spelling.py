@@ -10,6 +10,8 @@ from lexiboost_lexicon.splitting import without_accents
 
 MISSPELT_LIKENESS = 0.5
 """A word that no dictionary has is a misspelling of one that shares this much with it."""
+MOST_SLIPS = 2
+"""With more wrong letters, the learner may have meant another word."""
 RARE_ZIPF = 3.5
 """Dictionaries hold many a slip (ther, posses) as a word, but as one rarer than three in a million."""
 FAR_COMMONER = 1.5
@@ -56,8 +58,8 @@ def misspelling(change: Change) -> Reason | None:
     slips = OSA.distance(old, new)
     is_alike = slips == 1 or likeness(old, new) >= MISSPELT_LIKENESS
     is_rare = lexicon.zipf(old) < min(RARE_ZIPF, lexicon.zipf(new) - FAR_COMMONER)
-    if is_alike and (not lexicon.rank(old) or (is_rare and slips <= 2) or not lexicon.zipf(old)):
-        return reason("spelling", "general", new=right)
+    if is_alike and (not lexicon.rank(old) or (is_rare and slips <= MOST_SLIPS) or not lexicon.zipf(old)):
+        return reason("spelling", "general" if slips <= MOST_SLIPS else "replace", old=old, new=right)
     # Letters that are swapped or doubled make another real word by chance: form, from; fell, feel.
     if slips == 1 and set(old) == set(new):
         return reason("spelling", "other_word", old=old, new=right)

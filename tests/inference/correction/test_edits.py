@@ -77,6 +77,7 @@ def test_style_is_no_mistake(text, rewrite):
         ("Yes, I like. And u?", "Yes, I like it. And you?", "Yes, I like it. And u?"),
         ("Where are you at? 😀", "Where are you?", "Where are you? 😀"),
         ("Yes, so, I go", "Yes, I go", "Yes, I go"),
+        ("I go. Well.", "I go.", "I go."),
         ("SHE LIKE IT", "She likes it.", "SHE LIKES IT"),
     ],
 )

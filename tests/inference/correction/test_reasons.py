@@ -87,6 +87,8 @@ def test_a_mistake_gets_its_kind_and_its_rule(case):
         ("Does he [likes>like] tea?", 'After "he"'),
         ("I met a man [call>called] Tom", "past"),
         ("[Its>It's] been a long day", "it is"),
+        ("Ask a tour [guide>guides] who know it", "subject"),
+        ("I came without [>a ]tour guide", "Tour"),
         ("The price of the books [are>is] high", "plural"),
     ],
 )

@@ -80,7 +80,7 @@ def _not_definite(change: Change, noun: str | None) -> Reason | None:
         return None
     later = _word_after(noun, change)
     is_defined = syntax.is_preposition(later) or later in _DEFINING
-    is_general = is_plural(noun) or noun in listed("uncountable", "mass_nouns")
+    is_general = (is_plural(noun) and noun not in ("others", "ones")) or noun in listed("uncountable", "mass_nouns")
     if is_general and not is_defined and not syntax.is_number(word) and change.previous not in ("all", "both"):
         return reason("article", "in_general", noun=noun)
     return reason("article", "none_before_here", word=_next_word(change))

@@ -10,6 +10,7 @@ from lexiboost_inference.correction.reasons import Reason, reason
 SHORTEST_STEM = 3
 """Letters that two words of one family start with, as in "sad" and "sadness"."""
 _DEGREES = {"more": frozenset({"JJR", "RBR"}), "most": frozenset({"JJS", "RBS"})}
+_ADVERB_ENDINGS = {"": "ly", "y": "ily", "le": "ly", "ll": "lly", "ue": "uly", "ic": "ically"}
 _PART_NAMES = {"NOUN": "noun", "VERB": "verb", "ADJ": "adjective", "ADV": "adverb"}
 
 
@@ -92,6 +93,6 @@ def word_form(change: Change) -> Reason | None:
 
 
 def _is_adverb_of(adverb: str, adjective: str) -> bool:
-    spellings = {adjective + "ly", adjective + "ally", *(adjective[:-1] + ending for ending in ("ily", "ly", "y"))}
-    is_regular = adverb in spellings and adverb.endswith("ly") and "JJ" in tags(adjective) and "JJ" not in tags(adverb)
+    spellings = {adjective.removesuffix(old) + new for old, new in _ADVERB_ENDINGS.items() if adjective.endswith(old)}
+    is_regular = adverb in spellings and "JJ" in tags(adjective) and "JJ" not in tags(adverb)
     return is_regular or (adverb, adjective) == ("well", "good")

@@ -61,7 +61,7 @@ def _needless_s(change: Change, new: str, *, is_noun: bool) -> Reason | None:
         return reason("number", "plural_of", lemma=new, new=new)
     if new in listed("big_numbers") and syntax.is_number(change.previous):
         return reason("number", "after_number", new=new)
-    if not is_noun or "JJ" not in tags(new):
+    if not is_noun or "JJ" not in tags(new) or change.old_words[0] in listed("uncountable"):
         return None
     if syntax.is_content(change.following) and can_be_noun(change.following):
         return reason("number", "before_noun", new=new)

@@ -123,7 +123,8 @@ def is_question(change: Change) -> bool:
 def head_noun(after: Sequence[str]) -> str | None:
     """The noun that a determiner belongs to, where nothing else could be."""
     for word, following in pairwise([*after, ""]):
-        is_last = not is_content(following) or usual_part(following) in ("VERB", "ADV") or following in listed("times")
+        is_no_noun = usual_part(following) in ("VERB", "ADV") and not can_be_noun(following)
+        is_last = not is_content(following) or is_no_noun or following in listed("times")
         if is_last and is_content(word) and can_be_noun(word) and usual_part(word) != "ADJ":
             return word
         if not (word == "very" or is_adjective(word) or (is_noun(word) and is_noun(following))):
@@ -151,6 +152,9 @@ def noun_or_verb(word: str, change: Change) -> str | None:
         return "NOUN"
     if can_be_noun(previous) and change.following in listed("determiners", "objects"):
         return "VERB"
+    if change.following in ("of", "who", "which"):
+        # Both "a tour guide who" and "my friend knows who" are English.
+        return "NOUN" if usual_part(word) == "NOUN" else None
     if _is_only_verb(word, change):
         return "VERB"
     if is_plural(previous) and is_noun(previous) and not is_plural(word):
@@ -160,7 +164,7 @@ def noun_or_verb(word: str, change: Change) -> str | None:
 
 def _is_only_verb(word: str, change: Change) -> bool:
     """Whether it follows a subject, in a clause that has no other verb: "my brother works in a shop"."""
-    if not is_content(change.previous) or not change.after or change.following == "of" or usual_part(word) == "NOUN":
+    if not is_content(change.previous) or not change.after or usual_part(word) == "NOUN":
         return False
     earlier = change.before[1:]
     is_named = first(past_adjectives(earlier)) in listed("determiners") or change.lexicon.is_name(change.previous)
