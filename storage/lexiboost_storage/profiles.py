@@ -1,11 +1,13 @@
-"""A learner's choices: their language, their level in each language, and their stretch."""
+"""A learner's choices: their language, their level in each language, their stretch and their corrections."""
 
 from dataclasses import dataclass, field
-from typing import cast
+from typing import Literal, cast
 
 from redis.asyncio import Redis
 
 from lexiboost_storage.keys import learner_key
+
+CorrectionMode = Literal["off", "gentle", "all"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +18,7 @@ class Profile:
     stretch: int | None = None
     levels: dict[str, int] = field(default_factory=dict)
     """For each language, how many words they know from the start of its order."""
+    corrections: CorrectionMode | None = None
 
 
 class Profiles:
@@ -28,6 +31,7 @@ class Profiles:
             language=fields.get("language"),
             stretch=int(fields["stretch"]) if "stretch" in fields else None,
             levels={name.removeprefix("level:"): int(top) for name, top in fields.items() if name.startswith("level:")},
+            corrections=cast(CorrectionMode | None, fields.get("corrections")),
         )
 
     async def set_language(self, learner: str, language: str) -> None:
@@ -38,3 +42,6 @@ class Profiles:
 
     async def set_stretch(self, learner: str, stretch: int) -> None:
         await self._redis.hset(learner_key(learner, "profile"), "stretch", str(stretch))
+
+    async def set_corrections(self, learner: str, mode: CorrectionMode) -> None:
+        await self._redis.hset(learner_key(learner, "profile"), "corrections", mode)

@@ -23,6 +23,8 @@ from lexiboost_storage.habits import Habits, unlist_reminder
 from lexiboost_storage.inbox import Inbox, drop_messages
 from lexiboost_storage.keys import SCAN_COUNT, learner_key
 from lexiboost_storage.migrations import migrate
+from lexiboost_storage.mistakes import MistakeStore, mistakes_key
+from lexiboost_storage.open_cards import OpenCards
 from lexiboost_storage.profiles import Profiles
 from lexiboost_storage.reports import ReplyReports, report_key
 from lexiboost_storage.reviews import Reviews
@@ -43,6 +45,8 @@ class Store:
         self.bank = Bank(redis)
         self.seen = Seen(redis)
         self.reviews = Reviews(redis)
+        self.mistakes = MistakeStore(redis, cipher)
+        self.open_cards = OpenCards(redis)
         self.habits = Habits(redis)
         self.card_queue = CardQueue(redis)
         self.inbox = Inbox(redis)
@@ -109,6 +113,8 @@ class Store:
     async def _read(self, learner: str, name: str) -> Any:
         if name == facts_key(learner):
             return asdict(await self.facts.get(learner))
+        if name == mistakes_key(learner):
+            return list(map(asdict, await self.mistakes.get(learner)))
         if (slot := name.removeprefix(conversation_key(learner, ""))) != name:
             return asdict(await self.conversations.get(learner, slot))
         records = await read_records(self._redis, [name])
