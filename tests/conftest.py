@@ -10,6 +10,7 @@ from lexiboost.hosting.runtime import open_store, open_tutor
 from lexiboost.settings import Settings
 from lexiboost_jobs.text import ReplyJob
 from tests.processes import SMALLEST_MODELS, worker_process
+from tests.scripted import scripted_worker
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -88,6 +89,14 @@ def reply_jobs(tutor, monkeypatch):
 
     monkeypatch.setattr(tutor.queue, "ask", recording)
     return jobs
+
+
+@pytest.fixture
+async def script(settings):
+    """A worker whose results the test chooses. It needs `settings` without the queue that `text_worker` serves."""
+    assert not settings.queue_url
+    async with scripted_worker(settings) as script:
+        yield script
 
 
 @pytest.fixture

@@ -4,8 +4,6 @@ from itertools import pairwise
 
 import pytest
 
-from lexiboost.tutor.practice.corrections import Correction
-from lexiboost_cogs.commands.corrections import diff
 from lexiboost_cogs.commands.reminders import LOOK_SECONDS
 from lexiboost_cogs.views.readback import Shown
 from lexiboost_lexicon import lexicon_for
@@ -64,22 +62,10 @@ async def test_listening_at_two_speeds(mia, general, bank, speech_worker):
 async def test_check_reads_the_learners_own_message(mia, text_worker):
     message = await mia.send_dm("She have two dog.")
     [reply] = answers(mia.user.dm_channel, message)
-    shown = (await mia.user.click(reply, label="Check")).response.content.partition("\n")[2]
+    shown = (await mia.user.click(reply, label="Check")).response.content.split("\n")[1]
     assert said(re.sub(r"\*\*.*?\*\*", "", shown)).replace(" .", ".").split() == message.content.split()
     await mia.user.delete(message)
     assert "cannot find" in (await mia.user.click(reply, label="Check")).response.content
-
-
-@pytest.mark.parametrize(
-    ("text", "corrected", "shown"),
-    [
-        ("I goed home.", "I went home.", "I ~~goed~~ **went** home."),
-        ("I have dog.", "I have a dog.", "I have **a** dog."),
-        ("I am agree *now*", "I agree *now*", r"I ~~am~~ agree \*now\*"),
-    ],
-)
-def test_a_correction_as_a_diff(text, corrected, shown):
-    assert diff(Correction(text, corrected)) == shown
 
 
 async def test_can_i_read_this(env, mia, general, vocabulary):

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from lexiboost.cli import chat, doctor, example, host, practice, profile, review, train, transcribe, vocab
+from lexiboost.cli import chat, corrections, doctor, example, host, practice, profile, review, train, transcribe, vocab
 from lexiboost.errors import SetupError
 
 LEARNING = "Learning"
@@ -24,7 +24,8 @@ for learning in (
     transcribe.transcribe,
     review.review,
     review.remind,
-    practice.check,
+    corrections.check,
+    corrections.corrections,
     practice.listen,
     practice.read,
     practice.progress,

@@ -1,34 +1,18 @@
 """`lexiboost chat`."""
 
 import secrets
-import sys
-from collections.abc import Awaitable, Callable
 from dataclasses import replace
-from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from lexiboost.cli.drafts import DraftPrinter
-from lexiboost.cli.terminal import (
-    AsJson,
-    Level,
-    Terminal,
-    Top,
-    WordsFile,
-    asides,
-    in_terminal,
-    read_line,
-    screen,
-    styled,
-)
-
-if TYPE_CHECKING:
-    from lexiboost.tutor.marked import MarkedText
+from lexiboost.cli.terminal import AsJson, Level, Terminal, Top, WordsFile, in_terminal
 
 
 def chat(
-    topic: Annotated[str, typer.Option(help="A topic or role-play, which the tutor then opens.")] = "",
+    topic: Annotated[
+        str, typer.Option(help="A topic, or a role-play such as café, hotel or speaking exam. The tutor speaks first.")
+    ] = "",
     stretch: Annotated[int | None, typer.Option(min=0, max=5, help="The most new words in a reply.")] = None,
     level: Level = None,
     top: Top = None,
@@ -38,41 +22,16 @@ def chat(
     """Have a conversation: each line of standard input is a turn. It is erased when you leave."""
 
     async def command(terminal: Terminal) -> None:
+        from lexiboost.cli.talk import TerminalTalk
         from lexiboost.hosting.tasks import uninterrupted
 
         await terminal.borrow_vocabulary(level, top, words)
         learner = replace(terminal.learner, chat_slot=secrets.token_hex(8))
         if stretch is not None:
             learner = replace(learner, stretch=stretch)
-        if sys.stdin.isatty():
-            asides.print("Say something. Ctrl-D ends the conversation.", style="dim")
         try:
-            if topic:
-                await _show_reply(terminal, partial(terminal.tutor.chat.start, learner, topic))
-            while (line := await read_line()) is not None:
-                if line:
-                    with terminal.attempt():
-                        await _show_reply(terminal, partial(terminal.tutor.chat.reply, learner, line))
+            await TerminalTalk(terminal, learner).run(topic)
         finally:
-            await uninterrupted(terminal.tutor.chat.reset(learner))
+            await uninterrupted(terminal.tutor.chat.erase(learner))
 
     in_terminal(command, need=["text"], as_json=as_json)
-
-
-async def _show_reply(terminal: Terminal, ask: Callable[..., Awaitable["MarkedText"]]) -> None:
-    from lexiboost.tutor.values import InLine, Progress
-
-    waits: list[float] = []
-    with DraftPrinter(screen) as printer:
-
-        def listen(event: Progress | InLine) -> None:
-            if isinstance(event, Progress) and event.text:
-                waits.append(terminal.waited())
-                if not terminal.as_json:
-                    printer.draft(event.text)
-
-        reply = await ask(listener=listen)
-        if terminal.as_json:
-            terminal.show("", reply=reply.text, unknown=reply.unknown, first_seconds=min([*waits, terminal.waited()]))
-        else:
-            printer.finish(styled(reply))

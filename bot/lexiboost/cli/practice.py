@@ -1,4 +1,4 @@
-"""`lexiboost check`, `listen`, `read` and `progress`."""
+"""`lexiboost listen`, `read` and `progress`."""
 
 import sys
 from dataclasses import asdict
@@ -11,28 +11,10 @@ from rich.text import Text
 from lexiboost.cli.terminal import AsJson, Level, Terminal, Top, WordsFile, in_terminal, screen, write_file
 from lexiboost.errors import TutorError
 
-DIFF = {"same": ("{}", ""), "removed": ("[-{}-]", "red"), "added": ("{{+{}+}}", "bold green")}
 LISTED_WORDS = 50
 """More would fill the screen. The JSON has them all."""
 BAR_WIDTH = 30
 """With its numbers, a bar fits a narrow terminal."""
-
-
-def check(texts: Annotated[list[str], typer.Argument(metavar="TEXT...")], as_json: AsJson = False) -> None:
-    """Show the smallest correction of each text."""
-
-    async def command(terminal: Terminal) -> None:
-        for number, text in enumerate(texts, 1):
-            with terminal.attempt(f"Text {number}" if len(texts) > 1 else ""):
-                correction = await terminal.tutor.corrections.check(terminal.learner, text)
-                pretty = Text.assemble(
-                    *((DIFF[kind][0].format(piece), DIFF[kind][1]) for kind, piece in correction.pieces())
-                )
-                if not correction.is_changed:
-                    pretty.append("  (I found nothing to fix)", "dim")
-                terminal.show(pretty, text=text, corrected=correction.corrected)
-
-    in_terminal(command, need=["text"], as_json=as_json)
 
 
 def listen(

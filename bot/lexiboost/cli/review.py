@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.text import Text
 
+from lexiboost.cli.corrections import fix_fields, fix_lines
 from lexiboost.cli.terminal import AsJson, Terminal, asides, in_terminal, read_line, styled, with_marks
 
 if TYPE_CHECKING:
+    from lexiboost.tutor.practice.mistakes import MistakeCard, MistakeOutcome
     from lexiboost.tutor.practice.review import Card, Outcome
 
 HINT = "?"
@@ -22,7 +24,7 @@ def review(
     prepare: Annotated[bool, typer.Option("--prepare", help="Only write the cards for today and tomorrow.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Review the words that you are learning: each line of standard input is an answer."""
+    """Review your mistakes and the words that you are learning: each line of standard input is an answer."""
 
     async def command(terminal: Terminal) -> None:
         tutor, learner = terminal.tutor, terminal.learner
@@ -54,7 +56,7 @@ def remind(
             await (reminders.stop(learner) if at.lower() == "off" else reminders.set(learner, at, zone))
         if now:
             if reminder := await reminders.take(learner):
-                terminal.show(reminder.text, due=reminder.due, streak=reminder.streak)
+                terminal.show(reminder.text, due=reminder.due.today, streak=reminder.streak)
         elif time := await reminders.get(learner):
             pretty = f"Your reminder comes every day at {time.at} ({time.zone})."
             terminal.show(pretty, at=time.at, zone=time.zone, next=time.next.isoformat())
@@ -71,7 +73,7 @@ async def _go_through_cards(terminal: Terminal) -> bool:
 
     tutor, learner = terminal.tutor, terminal.learner
     if sys.stdin.isatty():
-        asides.print(f"Type the missing word, {HINT} for a letter, or nothing to see it. Ctrl-D stops.", style="dim")
+        asides.print(f"Type the answer, {HINT} for a hint, or nothing to see it. Ctrl-D stops.", style="dim")
     async with AsyncExitStack() as stack:
         await stack.enter_async_context(in_background(tutor.prefetcher.keep_prefetching(learner)))
         while not terminal.failed:
@@ -99,7 +101,7 @@ async def _text_worker(terminal: Terminal) -> AsyncIterator[None]:
         yield
 
 
-async def _ask(terminal: Terminal, card: Card) -> bool:
+async def _ask(terminal: Terminal, card: Card | MistakeCard) -> bool:
     """False if the input ends with no answer."""
     _show_card(terminal, card)
     while (typed := await read_line()) is not None:
@@ -112,16 +114,40 @@ async def _ask(terminal: Terminal, card: Card) -> bool:
     return False
 
 
-def _show_card(terminal: Terminal, card: Card) -> None:
+def _show_card(terminal: Terminal, card: Card | MistakeCard) -> None:
+    from lexiboost.tutor.practice.mistakes import MistakeCard
+
+    if isinstance(card, MistakeCard):
+        text = card.sentence.text
+        pretty = Text.assemble((f"{card.task}\n", "dim"), text, (f"  ({card.left} left) {card.hint}".rstrip(), "dim"))
+        terminal.show(pretty, kind="mistake", card=text, hint=card.hint, left=card.left)
+        return
     before, after = with_marks(card.before), with_marks(card.after)
     pretty = Text.assemble(before, (f"[{card.spaced_hint}]", "bold"), after, (f"  ({card.left} left)", "dim"))
-    terminal.show(pretty, card=card.before.text + card.hint + card.after.text, hint=card.hint, left=card.left)
-
-
-def _show_outcome(terminal: Terminal, outcome: Outcome) -> None:
-    feedback = (outcome.feedback, "green" if outcome.is_right else "red")
     terminal.show(
-        Text.assemble(feedback, " ", styled(outcome.sentence), (f"\n{outcome.what_next}\n", "dim")),
+        pretty, kind="word", card=card.before.text + card.hint + card.after.text, hint=card.hint, left=card.left
+    )
+
+
+def _show_outcome(terminal: Terminal, outcome: Outcome | MistakeOutcome) -> None:
+    from lexiboost.tutor.practice.mistakes import MistakeOutcome
+
+    feedback = (outcome.feedback, "green" if outcome.is_right else "red")
+    what_next = (f"\n{outcome.what_next}\n", "dim")
+    if isinstance(outcome, MistakeOutcome):
+        fixes = outcome.sentence.fixes()
+        terminal.show(
+            Text.assemble(feedback, " ", outcome.sentence.corrected, fix_lines(fixes), what_next),
+            kind="mistake",
+            sentence=outcome.sentence.corrected,
+            edits=list(map(fix_fields, fixes)),
+            verdict=outcome.verdict,
+            retired=outcome.is_retired,
+        )
+        return
+    terminal.show(
+        Text.assemble(feedback, " ", styled(outcome.sentence), what_next),
+        kind="word",
         word=outcome.word,
         answer=outcome.answer,
         sentence=outcome.sentence.text,

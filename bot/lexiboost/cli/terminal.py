@@ -74,7 +74,7 @@ class Terminal:
     def show(self, pretty: Text | str, **fields: Any) -> None:
         """The result of the present attempt."""
         if self.as_json:
-            print(json_line(fields | {"seconds": self.waited()}), flush=True)
+            print(json_line(fields | {"seconds": fields.get("seconds", self.waited())}), flush=True)
         else:
             screen.print(pretty)
 
@@ -170,12 +170,16 @@ def styled(marked: MarkedText) -> Text:
     return text
 
 
+def show_prompt() -> None:
+    asides.print("> ", end="", style="bold")
+
+
 async def read_line() -> str | None:
     """The next line of standard input, stripped, or None at its end."""
     import asyncio
 
     if sys.stdin.isatty():
-        asides.print("> ", end="", style="bold")
+        show_prompt()
     line: Future[bytes] = Future()
     line.set_running_or_notify_cancel()
     stdin = io.FileIO(sys.stdin.fileno(), closefd=False)

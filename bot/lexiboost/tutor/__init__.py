@@ -4,7 +4,10 @@ import asyncio
 from collections.abc import Awaitable, Callable
 
 from lexiboost.settings import Settings
+from lexiboost.tutor.chat.checks import TurnChecker
 from lexiboost.tutor.chat.conversation import Chat
+from lexiboost.tutor.chat.feedback import TalkFeedback
+from lexiboost.tutor.chat.in_passing import PassingCorrections
 from lexiboost.tutor.chat.memory import Memory
 from lexiboost.tutor.examples import Examples
 from lexiboost.tutor.learners import Learners
@@ -13,12 +16,14 @@ from lexiboost.tutor.practice.cards import CardWriter
 from lexiboost.tutor.practice.corrections import Corrections
 from lexiboost.tutor.practice.days import Days
 from lexiboost.tutor.practice.listening import Listening
+from lexiboost.tutor.practice.mistakes import Mistakes
 from lexiboost.tutor.practice.prefetch import CardPrefetcher
 from lexiboost.tutor.practice.progress import ProgressReports
 from lexiboost.tutor.practice.reading import Reading
 from lexiboost.tutor.practice.reminders import Reminders
 from lexiboost.tutor.practice.review import Review
 from lexiboost.tutor.practice.schedule import Schedule
+from lexiboost.tutor.practice.typed_answers import TypedAnswers
 from lexiboost.tutor.sentences import SentenceSource
 from lexiboost.tutor.session import Sessions
 from lexiboost.tutor.speech import Transcription
@@ -49,13 +54,18 @@ class Tutor:
         self.schedule = Schedule(store, self.words, self.days)
         self.examples = Examples(store, queue, self.sessions, self.words, self.schedule, source)
         self.memory = Memory(store, self.sessions)
-        self.chat = Chat(store, queue, self.sessions, self.words, self.days, self.schedule, self.memory)
+        mistakes = Mistakes(store, self.days, self.schedule)
+        self.chat = Chat(store, queue, self.sessions, self.words, self.days, self.schedule, self.memory, mistakes)
+        checker = TurnChecker(store, queue, mistakes)
+        self.passing_corrections = PassingCorrections(store, queue, self.sessions, checker)
+        self.feedback = TalkFeedback(store, self.sessions, self.words, checker)
         self.transcription = Transcription(queue, self.sessions, uploads)
         cards = CardWriter(store, self.words, source)
-        self.review = Review(store, queue, self.sessions, self.words, self.days, self.schedule, cards)
+        self.review = Review(store, queue, self.sessions, self.words, self.days, self.schedule, cards, mistakes)
+        self.typed_answers = TypedAnswers(store, queue, self.sessions, self.review)
         self.prefetcher = CardPrefetcher(store, queue, self.learners, self.days, self.schedule, cards)
         self.reminders = Reminders(store, self.sessions, self.learners, self.days, self.schedule)
-        self.corrections = Corrections(queue, self.sessions)
+        self.corrections = Corrections(queue, self.sessions, mistakes)
         self.listening = Listening(queue, self.sessions, settings.voices)
         self.reading = Reading(self.sessions, self.words)
         self.progress = ProgressReports(store, self.sessions, self.words, self.days, self.schedule)

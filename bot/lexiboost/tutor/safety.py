@@ -4,12 +4,10 @@ The word lists say which words are offensive, and which are proper but sensitive
 every job, and all that its model writes, and names the concern if there is one. This module says what follows.
 """
 
-import tomllib
 from collections.abc import Iterable
-from functools import cache
-from importlib.resources import files
 
 from lexiboost.errors import TutorError
+from lexiboost.tutor.locales import fixed_words
 from lexiboost_jobs.queue import JobQueue
 from lexiboost_jobs.text import Concern, ScreenJob, Unsuitable
 from lexiboost_lexicon import lexicon_for, supported_languages
@@ -48,9 +46,13 @@ def may_bank(target: str, language: str) -> bool:
     return may_offer(target, language) and is_listed(target, language)
 
 
+async def is_harmless(queue: JobQueue, text: str, language: str) -> bool:
+    return may_offer(text, language) and await queue.ask(ScreenJob(text, language)) is None
+
+
 async def check_public(queue: JobQueue, text: str, language: str) -> None:
     """Refuse what the bot must not say in front of others. Its messages get past a server's own word filter."""
-    if not may_offer(text, language) or await queue.ask(ScreenJob(text, language)) is not None:
+    if not await is_harmless(queue, text, language):
         raise TutorError("I cannot show those words here.")
 
 
@@ -66,7 +68,7 @@ def masked(text: str, languages: Iterable[str]) -> str:
 
 def reply_to(concern: Concern, language: str) -> str:
     """The tutor's turn after a message that it will not go along with. Someone in trouble gets care first."""
-    words = _fixed_words()[language]
+    words = fixed_words("safety")[language]
     if concern in NEEDS_CARE:
         return f"{words[concern]} {words['help']}"
     if concern in MAY_NEED_HELP:
@@ -78,10 +80,5 @@ def refusal(error: Unsuitable) -> str:
     """The answer to a command whose word, hint, topic or text did not pass."""
     if error.concern in NEEDS_CARE:
         return reply_to(error.concern, INTERFACE_LANGUAGE)
-    where_to_turn = f" {_fixed_words()[INTERFACE_LANGUAGE]['help']}" if error.concern in MAY_NEED_HELP else ""
+    where_to_turn = f" {fixed_words('safety')[INTERFACE_LANGUAGE]['help']}" if error.concern in MAY_NEED_HELP else ""
     return f"I do not write about that. Please try something else.{where_to_turn}"
-
-
-@cache
-def _fixed_words() -> dict[str, dict[str, str]]:
-    return tomllib.loads(files("lexiboost").joinpath("locales", "safety.toml").read_text("utf-8"))

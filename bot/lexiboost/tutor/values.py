@@ -3,11 +3,12 @@
 from lexiboost_jobs.asr import Transcript
 from lexiboost_jobs.base import Progress
 from lexiboost_jobs.queue import InLine
-from lexiboost_jobs.text import FactKind, Length
+from lexiboost_jobs.text import MAX_TEXT_LENGTH, FactKind, Length, Scene
 from lexiboost_lexicon import LEVELS
 from lexiboost_lexicon.lexicon import MAX_ENTRY_LENGTH
 from lexiboost_storage.facts import FACT_LIFETIME
 from lexiboost_storage.inbox import Unanswered
+from lexiboost_storage.profiles import CorrectionMode
 from lexiboost_storage.reports import REPORT_LIFETIME
 from lexiboost_storage.words import Status
 
@@ -15,11 +16,14 @@ __all__ = [
     "FACT_LIFETIME",
     "LEVELS",
     "MAX_ENTRY_LENGTH",
+    "MAX_TEXT_LENGTH",
     "REPORT_LIFETIME",
+    "CorrectionMode",
     "FactKind",
     "InLine",
     "Length",
     "Progress",
+    "Scene",
     "Status",
     "Transcript",
     "Unanswered",

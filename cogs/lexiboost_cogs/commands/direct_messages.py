@@ -1,6 +1,7 @@
 """Conversation by DM. The tutor's session keeps the order, and says what a restart left unanswered."""
 
 import asyncio
+import time
 from functools import partial
 
 import discord
@@ -9,16 +10,20 @@ from discord.ext import commands
 
 from lexiboost.errors import TutorError
 from lexiboost.hosting.tasks import log_failure
+from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.values import Transcript, Unanswered
 from lexiboost.tutor.vocabulary.usage import TYPED, Source
 from lexiboost_cogs.replies.access import NotAllowed
+from lexiboost_cogs.replies.cards import show_next_card
 from lexiboost_cogs.replies.channel_reply import ChannelReply
 from lexiboost_cogs.replies.cog import TutorCog
 from lexiboost_cogs.replies.contents import attachments, recordings, show_transcript, written_in
 from lexiboost_cogs.replies.dispatcher import Dispatcher
 from lexiboost_cogs.replies.reply import UNDELIVERED
+from lexiboost_cogs.replies.turns import show_turn
 from lexiboost_cogs.views.conversation import TURN
 from lexiboost_cogs.views.readback import Shown
+from lexiboost_cogs.views.review import outcome_screen
 
 REFUSAL_SECONDS = 60 * 60
 LOOK_AHEAD = 100
@@ -53,7 +58,7 @@ class DirectMessagesCog(TutorCog, name="Lexiboost direct messages"):
         # Nothing may be awaited before this, since that could change the order of messages.
         async with self.dispatcher.answering(reply):
             await self.tutor.sessions.receive(
-                entry, partial(self._admit, message), partial(self._serve, message, reply)
+                entry, partial(self._admit, message), partial(self._serve, message, reply, time.time())
             )
 
     async def _admit(self, message: discord.Message) -> bool:
@@ -71,13 +76,25 @@ class DirectMessagesCog(TutorCog, name="Lexiboost direct messages"):
             raise
         return True
 
-    async def _serve(self, message: discord.Message, reply: ChannelReply) -> None:
+    async def _serve(self, message: discord.Message, reply: ChannelReply, received: float) -> None:
         """An error is an answer too, so it is sent within the message's turn."""
         async with self.dispatcher.answering(reply):
-            await self._answer(message, reply)
+            learner = await self.tutor.learners.get(message.author.id)
+            if not await self.tutor.typed_answers.has_counted(learner, str(message.id)):
+                await self._answer(learner, message, reply, received)
 
-    async def _answer(self, message: discord.Message, reply: ChannelReply) -> None:
-        learner = await self.tutor.learners.get(message.author.id)
+    async def _answer(self, learner: Learner, message: discord.Message, reply: ChannelReply, received: float) -> None:
+        is_typed = message.content and not attachments(message) and not message.message_snapshots
+        answers = self.tutor.typed_answers
+        if is_typed and (outcome := await answers.take(learner, message.content, str(message.id), received)):
+            await reply.show(outcome_screen(learner, outcome, audible=self.has_voice(learner), offers_next=False))
+            if outcome.left:
+                reply.hold_if_slow()
+                await show_next_card(self, learner, reply)
+        else:
+            await self._converse(learner, message, reply)
+
+    async def _converse(self, learner: Learner, message: discord.Message, reply: ChannelReply) -> None:
         written, files = written_in(message), recordings(message)
         if not files and not written and attachments(message):
             raise TutorError("That file is not audio. You can write to me, or send a voice message.")
@@ -91,8 +108,7 @@ class DirectMessagesCog(TutorCog, name="Lexiboost direct messages"):
         source = _source(message, heard, learner.language)
         async with reply.typing():
             answer = await self.tutor.chat.reply(learner, text, str(message.id), reply.listen, source=source)
-        typed = message.id if message.content else None
-        await reply.show(self.turn_screen(learner, answer, to_typed=typed))
+        await show_turn(self, learner, answer, reply, to_typed=message.id if message.content else None)
         await self.dispatcher.welcome(learner, ChannelReply(message.channel))
 
     async def _resume(self, entry: Unanswered) -> bool:
@@ -111,7 +127,11 @@ class DirectMessagesCog(TutorCog, name="Lexiboost direct messages"):
             async with self.dispatcher.answering(reply):
                 if await self._let_in(message.author):
                     await self.tutor.wait_until_ready(partial(_say_waking, reply), for_audio=bool(recordings(message)))
-                    await self._answer(message, reply)
+                    learner = await self.tutor.learners.get(message.author.id)
+                    if await self.tutor.typed_answers.has_counted(learner, str(message.id)):
+                        await show_next_card(self, learner, reply)
+                    else:
+                        await self._answer(learner, message, reply, time.time())
         return True
 
     async def _sent_for(self, message: discord.Message) -> list[discord.Message]:

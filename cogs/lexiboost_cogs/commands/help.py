@@ -11,17 +11,19 @@ SECTIONS = {
     "Learn": {
         "start": "Find your level.",
         "example": "See how to use a word.",
-        "chat": "Talk with me. You can write or speak.",
-        "review": "Try your new words again.",
+        "chat": "Talk with me, or play a part: in a café, at the doctor. You can write or speak.",
+        "check": "Find the mistakes in a text.",
+        "review": "Try your new words again, and put your mistakes right.",
         "progress": "See how you are doing.",
     },
     "Make it right for you": {
         "level": "Make it easy or hard.",
         "stretch": "Get more new words, or not so many.",
+        "corrections": "See more of your mistakes when we talk, or none.",
         "language": "Learn another language.",
         "vocab": "See and change your words.",
         "remind": "Get a message from me each day.",
-        "reset": "Make me forget our talk, and what you told me about you.",
+        "reset": "Make me forget our talk, your mistakes, and what you told me about you.",
     },
     "On any message: hold it or right-click it, then Apps": {
         "Can I read this?": "See the new words in it.",

@@ -29,8 +29,8 @@ class PrivacyCog(TutorCog, name="Lexiboost privacy"):
             button("No", Action.CANCEL, request.learner),
         ]
         question = (
-            "I will forget your level, your words, our talk and what you told me about you, in all languages. "
-            "You cannot get them back."
+            "I will forget your level, your words, your mistakes, our talk and what you told me about you, "
+            "in all languages. You cannot get them back."
         )
         await request.reply.show(Screen(f"{question}\nAre you sure?", [answers]))
 

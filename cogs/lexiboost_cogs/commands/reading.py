@@ -1,7 +1,7 @@
 """The "Can I read this?" menu."""
 
 import discord
-from discord import ButtonStyle, app_commands
+from discord import app_commands
 
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.practice.reading import Readability
@@ -9,9 +9,9 @@ from lexiboost.tutor.practice.wording import counted
 from lexiboost_cogs.replies.cog import Route, TutorCog, served
 from lexiboost_cogs.replies.contents import written_in
 from lexiboost_cogs.replies.dispatcher import Dispatcher, Request
-from lexiboost_cogs.views.controls import Action, button
-from lexiboost_cogs.views.examples import word_controls
-from lexiboost_cogs.views.markup import ITALIC, UNDERLINE, Style, bar, escape, note
+from lexiboost_cogs.views.controls import Action
+from lexiboost_cogs.views.examples import learning_rows, words_in_style
+from lexiboost_cogs.views.markup import ITALIC, UNDERLINE, Style, bar, note
 from lexiboost_cogs.views.screen import Screen
 
 LIST_LENGTHS = {UNDERLINE: 1300, ITALIC: 300}
@@ -56,20 +56,14 @@ def _reading_screen(learner: Learner, readability: Readability) -> Screen:
     ]
     new = _fitting(readability.unknown, UNDERLINE)
     if new:
-        lines.append(f"New words: {_in_style(new, UNDERLINE)}")
+        lines.append(f"New words: {words_in_style(new, UNDERLINE)}")
     if learning := _fitting(readability.learning, ITALIC):
-        lines.append(f"You are learning: {_in_style(learning, ITALIC)}")
+        lines.append(f"You are learning: {words_in_style(learning, ITALIC)}")
     if more := len(readability.unknown) - len(new):
         lines.append(note(f"It has {counted(more, 'more new word')}. Add these first, then ask me again."))
-    label = "Learn this word" if len(new) == 1 else f"Learn these {len(new)} words"
-    learn = [button(label, Action.LEARN_ALL, learner, style=ButtonStyle.primary)] if new else []
-    return Screen("\n".join(lines), [word_controls(learner, new), learn])
+    return Screen("\n".join(lines), learning_rows(learner, new))
 
 
 def _fitting(words: list[str], style: Style) -> list[str]:
     room = LIST_LENGTHS[style]
-    return [word for word in words if (room := room - len(_in_style([word], style)) - 2) >= 0]
-
-
-def _in_style(words: list[str], style: Style) -> str:
-    return ", ".join(f"{style}{escape(word)}{style}" for word in words)
+    return [word for word in words if (room := room - len(words_in_style([word], style)) - 2) >= 0]

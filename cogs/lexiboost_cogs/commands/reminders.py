@@ -94,7 +94,7 @@ class RemindersCog(TutorCog, name="Lexiboost reminders"):
     async def _send(self, reminder: Reminder) -> bool:
         """False if it is worth trying again."""
         learner = reminder.learner
-        label, action = ("Review", Action.REVIEW) if reminder.due else ("Talk with me", Action.CHAT)
+        label, action = ("Review", Action.REVIEW) if reminder.due.today else ("Talk with me", Action.CHAT)
         buttons = [button(label, action, learner, style=ButtonStyle.primary), _stop_button(learner)]
         try:
             user = await self.dispatcher.bot.fetch_user(int(learner.id))

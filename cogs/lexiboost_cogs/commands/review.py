@@ -1,20 +1,21 @@
-"""`/review`: words being learnt come back as gaps."""
+"""`/review`: words being learnt come back as gaps, and mistakes as sentences to put right."""
 
 from dataclasses import replace
 
 import discord
 from discord import app_commands
 
+from lexiboost.tutor.practice.answers import LONGEST_ANSWER
+from lexiboost_cogs.replies.cards import show_card, show_next_card
 from lexiboost_cogs.replies.cog import Route, TutorCog, served
 from lexiboost_cogs.replies.dispatcher import Request
 from lexiboost_cogs.views.controls import LINE_LENGTH, Action, CustomId, text_form
 from lexiboost_cogs.views.readback import Shown
-from lexiboost_cogs.views.review import card_screen, outcome_screen
-from lexiboost_cogs.views.screen import Screen
+from lexiboost_cogs.views.review import MISTAKE, outcome_screen
 
 
 class ReviewCog(TutorCog, name="Lexiboost review"):
-    @app_commands.command(description="Try the words that you are learning")
+    @app_commands.command(description="Try the words that you are learning, and put your mistakes right")
     @served(welcome=True)
     async def review(self, request: Request) -> None:
         await self._review(request)
@@ -25,23 +26,19 @@ class ReviewCog(TutorCog, name="Lexiboost review"):
 
     @Route(Action.REVIEW)
     async def _review(self, request: Request) -> None:
-        learner, reply = request.learner, request.reply
-        if card := await self.tutor.review.next(learner, reply.listen):
-            await reply.show(card_screen(learner, card))
-            return
-        due, example = await self.tutor.schedule.due(learner), self.dispatcher.commands.typed_as("example")
-        advice = f" Try {example}." if example and due.next_in_days is None else ""
-        await reply.show(Screen(due.summary + advice))
+        await show_next_card(self, request.learner, request.reply)
 
     @Route(Action.HINT, in_place=True)
     async def _hint(self, request: Request, card: str) -> None:
-        await request.reply.show(card_screen(request.learner, await self.tutor.review.hint(request.learner, card)))
+        await show_card(self, request.learner, await self.tutor.review.hint(request.learner, card), request.reply)
 
     @Route(Action.ANSWER, opens_form=True)
     def _ask(self, message: discord.Message, custom_id: CustomId) -> discord.ui.Modal:
+        submit, shown = replace(custom_id, action=Action.ANSWERED, arguments=custom_id.arguments[:1]), Shown.of(message)
+        if MISTAKE in custom_id.arguments:
+            return text_form(submit, "Can you make it right?", "Your sentence", LONGEST_ANSWER, text=shown.text)
         # On a phone the form hides the message, so it repeats the sentence.
-        submit, sentence = replace(custom_id, action=Action.ANSWERED), Shown.of(message).markup_lines[0]
-        return text_form(submit, "What is the word?", "Your answer", LINE_LENGTH, above=sentence)
+        return text_form(submit, "What is the word?", "Your answer", LINE_LENGTH, above=shown.markup_lines[0])
 
     @Route(Action.ANSWERED, in_place=True)
     async def _answer(self, request: Request, card: str, typed: str = "") -> None:

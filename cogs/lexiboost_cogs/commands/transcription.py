@@ -14,6 +14,7 @@ from lexiboost_cogs.replies.channel_reply import ChannelReply
 from lexiboost_cogs.replies.cog import Choices, Route, TutorCog, choices, served
 from lexiboost_cogs.replies.contents import AUDIO, recordings, show_transcript
 from lexiboost_cogs.replies.dispatcher import Dispatcher, Request
+from lexiboost_cogs.replies.turns import show_turn
 from lexiboost_cogs.views.controls import Action, CustomId, text_form
 from lexiboost_cogs.views.conversation import ASIDE, TRANSCRIPT_PAGE, TURN, edited_transcript_screen
 from lexiboost_cogs.views.markup import escape
@@ -107,4 +108,4 @@ class TranscriptionCog(TutorCog, name="Lexiboost voice"):
                 if answer := await self.tutor.chat.amend(
                     learner, str(recording.message_id), request.shown.text, text, anew.listen
                 ):
-                    await anew.show(self.turn_screen(learner, answer))
+                    await show_turn(self, learner, answer, anew)

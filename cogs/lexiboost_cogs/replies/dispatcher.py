@@ -3,7 +3,7 @@
 import asyncio
 import io
 import zipfile
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +13,7 @@ from cachetools import TTLCache
 from discord.ext import commands
 
 from lexiboost.errors import TutorError
+from lexiboost.hosting.tasks import log_failure
 from lexiboost.tutor import Tutor
 from lexiboost.tutor.learners import Learner
 from lexiboost_cogs.replies.access import Access
@@ -107,6 +108,12 @@ class Dispatcher:
             self._welcomed[learner.id] = True
             with suppress(*UNDELIVERED):
                 await reply.show(welcome_screen(learner))
+
+    def start(self, work: Coroutine[Any, Any, None]) -> None:
+        """Begin work that nobody waits for. It ends when the extension is unloaded."""
+        task = asyncio.create_task(work)
+        task.add_done_callback(log_failure)
+        self.watch(task)
 
     def watch(self, task: asyncio.Task[Any] | None) -> None:
         """Have the task end when the extension is unloaded."""

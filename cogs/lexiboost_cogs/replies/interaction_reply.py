@@ -24,7 +24,6 @@ class InteractionReply(Reply):
         self._has_drafted = False
         self._follow_up: discord.WebhookMessage | None = None
         self.has_audience = interaction.guild_id is not None or interaction.context.private_channel
-        """Whether others could read along. If so, only the learner is shown the reply."""
 
     async def acknowledge(self) -> None:
         # If Discord's deadline has passed, the answer goes by DM.

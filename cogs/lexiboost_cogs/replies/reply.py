@@ -28,6 +28,9 @@ log = logging.getLogger(__name__)
 
 
 class Reply(ABC):
+    has_audience = False
+    """Whether it answers a command where others could read along. If so, only the learner is shown it."""
+
     def __init__(self) -> None:
         self._next_draft: str | None = None
         self._last_draft: str | None = None

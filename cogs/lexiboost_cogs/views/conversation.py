@@ -1,15 +1,18 @@
 """The tutor's turns, and the learner's spoken ones."""
 
-from lexiboost.tutor.chat.conversation import TutorTurn
+from lexiboost.tutor.chat.scenes import ONLY_PRACTICE, parts_of
+from lexiboost.tutor.chat.turns import TutorTurn
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.marked import MarkedText
 from lexiboost.tutor.values import Transcript
 from lexiboost_cogs.views.controls import ROW_WIDTH, Action, button
 from lexiboost_cogs.views.examples import marked_words, word_controls
 from lexiboost_cogs.views.markup import (
+    HEADING,
     MESSAGE_LIMIT,
     QUOTE,
     UNDERLINE,
+    bold,
     escape,
     marked_lines,
     note,
@@ -42,7 +45,8 @@ def reply_screen(
     """`to_typed` is the id of the written message that is being answered."""
     listen = [button("Listen", Action.LISTEN, learner)] if audible else []
     report = button("Report", Action.REPORT_REPLY, learner)
-    if isinstance(reply, TutorTurn) and reply.is_fixed:
+    turn = reply if isinstance(reply, TutorTurn) else TutorTurn(reply.text, reply.marks)
+    if turn.is_fixed:
         return Screen(marked_lines(reply), [[*listen, report]])
     words = marked_words([reply])
     helps = [button("Simpler", Action.SIMPLER, learner), *listen]
@@ -54,10 +58,17 @@ def reply_screen(
     links = word_controls(learner, words)
     rows = [[*links, *helps]] if len(words) + len(helps) <= ROW_WIDTH else [links, helps]
     notes = [small_print] if small_print else []
-    if isinstance(reply, TutorTurn) and reply.kept_first_fact:
+    above = []
+    if scene := turn.opened_scene:
+        # A heading and small print, so that the buttons read only what the tutor says.
+        above = [f"{HEADING}🎭 {escape(parts_of(scene))}", note(f"Your goal: {bold(scene.goal)}")]
+        notes.append(ONLY_PRACTICE)
+    if turn.scene:
+        rows.append([button("Finish", Action.FINISH, learner, turn.conversation, emoji="🏁")])
+    if turn.kept_first_fact:
         notes.append(first_fact_notice(memory_command))
         rows.append([button(SEE_FACTS, Action.MEMORY, learner)])
-    return Screen("\n".join([marked_lines(reply), *map(note, notes)]), rows)
+    return Screen("\n".join([*above, marked_lines(reply), *map(note, notes)]), rows)
 
 
 def transcript_screens(learner: Learner, transcript: Transcript, role: str) -> list[Screen]:

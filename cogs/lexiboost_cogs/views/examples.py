@@ -10,7 +10,7 @@ from lexiboost.tutor.marked import MarkedText
 from lexiboost.tutor.sentences import ExampleOptions
 from lexiboost.tutor.values import MAX_ENTRY_LENGTH
 from lexiboost_cogs.views.controls import ROW_WIDTH, Action, Control, button, menu
-from lexiboost_cogs.views.markup import bold, escape, labelled, marked, note
+from lexiboost_cogs.views.markup import Style, bold, escape, labelled, marked, note
 from lexiboost_cogs.views.screen import Screen
 
 
@@ -69,6 +69,17 @@ def word_controls(learner: Learner, words: list[str]) -> list[Control]:
     if len(words) > ROW_WIDTH:
         return [menu("See an example for…", Action.EXAMPLE, learner, {word: word for word in words})]
     return [button(word, Action.EXAMPLE, learner, word, emoji="🔎") for word in words]
+
+
+def learning_rows(learner: Learner, words: list[str]) -> list[list[Control]]:
+    """For a message in which these words are underlined: the way to each one's example, and to learning them all."""
+    label = "Learn this word" if len(words) == 1 else f"Learn these {len(words)} words"
+    learn = [button(label, Action.LEARN_ALL, learner, style=ButtonStyle.primary)] if words else []
+    return [word_controls(learner, words), learn]
+
+
+def words_in_style(words: list[str], style: Style) -> str:
+    return ", ".join(f"{style}{escape(word)}{style}" for word in words)
 
 
 def _fits(word: str) -> bool:

@@ -77,6 +77,13 @@ class Shown:
         return self._words_in(UNDERLINE)
 
     @property
+    def underlined_spans(self) -> list[tuple[int, int]]:
+        """Where those words are in `text`. In a transcript, they are the doubtful ones."""
+        markup = " ".join(line.removeprefix(QUOTE) for line in self.markup_lines)
+        spans = (span for span in _SPAN.finditer(markup) if span[1] == UNDERLINE)
+        return [(len(_plain(markup[: span.start()])), len(_plain(markup[: span.end()]))) for span in spans]
+
+    @property
     def learning_words(self) -> list[str]:
         return self._words_in(ITALIC)
 

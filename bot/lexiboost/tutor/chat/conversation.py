@@ -1,23 +1,26 @@
 """Conversation."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from lexiboost.errors import TutorError
-from lexiboost.tutor import safety
 from lexiboost.tutor.chat.memory import Memory, told_first_fact
+from lexiboost.tutor.chat.scenes import ready_scene
+from lexiboost.tutor.chat.turns import TutorTurn, last_reply, learner_turn, with_reply, with_scene
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.marked import MarkedText
 from lexiboost.tutor.practice.days import Days
+from lexiboost.tutor.practice.mistakes import Mistakes
 from lexiboost.tutor.practice.schedule import Schedule
 from lexiboost.tutor.session import Sessions
 from lexiboost.tutor.vocabulary.evidence import asked_about
 from lexiboost.tutor.vocabulary.usage import TYPED, Source, UsageTracker
 from lexiboost.tutor.vocabulary.words import Words
 from lexiboost_jobs.queue import JobQueue, Listener
-from lexiboost_jobs.text import Fact, ReplyJob, SimplifyJob, Turn
-from lexiboost_lexicon import Lexicon, mark
+from lexiboost_jobs.text import Fact, ReplyJob, SimplifyJob, TalkRequest, Turn
+from lexiboost_lexicon import Lexicon
 from lexiboost_storage import Store
 from lexiboost_storage.conversations import Conversation, StoredTurn
+from lexiboost_storage.profiles import CorrectionMode
 
 MAX_TOPIC_LENGTH = 100
 """As long as one of Discord's suggestions may be."""
@@ -27,16 +30,11 @@ PRACTISED_WORDS = 3
 """Due words that a reply may draw in. It uses one at most, and so needs a choice."""
 EASED_REPLIES = 3
 """After Simpler. They get the learner past a hard part of the talk, and then new words come back."""
-NOT_KEPT = ""
-"""Stands for a message that did not pass the screen. It may hold an address, or a disclosure."""
-
-
-@dataclass(frozen=True, slots=True)
-class TutorTurn(MarkedText):
-    is_fixed: bool = False
-    """Whether these are the safety policy's words, which nothing may reword."""
-    kept_first_fact: bool = False
-    """Whether the tutor has just begun to keep facts about the learner, who must be told so."""
+REQUESTED_MODES: dict[TalkRequest | None, CorrectionMode] = {
+    "no corrections": "off",
+    "gentle corrections": "gentle",
+    "all corrections": "all",
+}
 
 
 class Chat:
@@ -49,6 +47,7 @@ class Chat:
         days: Days,
         schedule: Schedule,
         memory: Memory,
+        mistakes: Mistakes,
     ) -> None:
         self._store = store
         self._queue = queue
@@ -57,13 +56,14 @@ class Chat:
         self._days = days
         self._schedule = schedule
         self._memory = memory
+        self._mistakes = mistakes
 
     async def start(self, learner: Learner, topic: str = "", listener: Listener | None = None) -> TutorTurn:
         """Open a new conversation. The old one stays if this fails."""
         if len(topic) > MAX_TOPIC_LENGTH:
             raise TutorError("That is too long. Please say it in a few words.")
         async with self._sessions.request(learner.id):
-            return await self._take_turn(learner, Conversation(topic=topic.strip()), listener)
+            return await self._take_turn(learner, Conversation(topic=topic.strip(), scene=ready_scene(topic)), listener)
 
     async def reply(
         self,
@@ -84,7 +84,7 @@ class Chat:
             if message_id and conversation.answered == message_id and conversation.turns:
                 is_first = told_first_fact(await self._store.facts.get(learner.id), message_id)
                 return await self._last_reply(learner, conversation, kept_first_fact=is_first)
-            turns = (*conversation.turns, StoredTurn("learner", text.strip()))
+            turns = (*conversation.turns, learner_turn(text, source))
             continued = replace(conversation, turns=turns, answered=message_id)
             reply = await self._take_turn(learner, continued, listener, finds_facts=source.own)
             if not reply.is_fixed:
@@ -96,20 +96,23 @@ class Chat:
     ) -> TutorTurn | None:
         """Put right what was misheard in a message, and answer it anew. None if the talk has moved on.
 
-        Either way, no fact that was taken from the misheard words stays.
+        Either way, no fact or mistake that was taken from the misheard words stays.
         """
         if not heard or heard == meant.strip():
             return None
         async with self._sessions.turn(learner.id):
             was_searched = await self._memory.retract(learner, message_id)
+            await self._mistakes.retract(learner, heard, meant)
             self._sessions.count(learner.id)  # Only now, so that the facts go even if the learner is too fast.
             conversation = await self._store.conversations.get(learner.id, learner.chat_slot)
             turns = conversation.turns[:-1]
             last = " ".join(turns[-1].text.split()) or heard if turns else ""
             if conversation.answered != message_id or heard not in last:
                 return None
-            amended = StoredTurn("learner", last.replace(heard, meant.strip(), 1))
-            conversation = replace(conversation, turns=(*turns[:-1], amended))
+            # Doubtful words on another page of the transcript have moved, and can no longer be spared.
+            is_checkable = turns[-1].is_checkable and (heard == last or not turns[-1].doubtful)
+            amended = StoredTurn("learner", last.replace(heard, meant.strip(), 1), is_checkable=is_checkable)
+            conversation = replace(conversation, turns=(*turns[:-1], amended), scene=conversation.scene_before_reply)
             return await self._take_turn(learner, conversation, listener, finds_facts=was_searched)
 
     async def simplify(self, learner: Learner, text: str, listener: Listener | None = None) -> MarkedText:
@@ -122,11 +125,31 @@ class Chat:
             await self._store.conversations.save(learner.id, eased, learner.chat_slot, only_if_stored=True)
         return MarkedText.of(simpler.text, vocabulary)
 
-    async def reset(self, learner: Learner) -> None:
-        """Erase the conversation, and the facts that were kept from any."""
+    async def finish_scene(self, learner: Learner, conversation_id: str) -> None:
+        """End the role-play, if it has not ended. The talk can go on."""
+        async with self._sessions.request(learner.id):
+            conversation = await self._store.conversations.get(learner.id, learner.chat_slot)
+            if conversation.id != conversation_id:
+                raise TutorError("That talk is over.")
+            finished = replace(with_scene(conversation, None), scene_before_reply=None)
+            await self._store.conversations.save(learner.id, finished, learner.chat_slot, only_if_stored=True)
+
+    async def has_said(self, learner: Learner, text: str) -> bool:
+        """Whether the text is in one of the learner's own turns."""
+        turns = (await self._store.conversations.get(learner.id, learner.chat_slot)).turns
+        return any(turn.is_checkable and text in " ".join(turn.text.split()) for turn in turns)
+
+    async def erase(self, learner: Learner) -> None:
+        """Erase the conversation alone."""
         async with self._sessions.turn(learner.id):
             await self._store.conversations.clear(learner.id, learner.chat_slot)
+
+    async def reset(self, learner: Learner) -> None:
+        """Erase the conversation, and the facts and mistakes that were kept from any."""
+        async with self._sessions.turn(learner.id):
+            await self.erase(learner)  # First, so that a check which ends meanwhile can keep no mistake.
             await self._memory.delete_all(learner)
+            await self._store.mistakes.clear(learner.id)
 
     async def _take_turn(
         self, learner: Learner, conversation: Conversation, listener: Listener | None, *, finds_facts: bool = False
@@ -145,20 +168,13 @@ class Chat:
             asked=_word_asked_about(conversation, vocabulary.lexicon),
             facts=tuple(Fact(fact.kind, fact.text) for fact in recalled.facts) if recalled else (),
             finds_facts=finds_facts and recalled is not None,
+            scene=conversation.scene,
         )
         reply = await self._queue.ask(job, listener)
         is_stored = any(turn.speaker == "tutor" for turn in conversation.turns)
-        turns = (*conversation.turns, StoredTurn("tutor", reply.text))
-        if reply.concern:
-            fixed = safety.reply_to(reply.concern, learner.language)
-            turns = (*conversation.turns[:-1], StoredTurn("learner", NOT_KEPT), StoredTurn("tutor", fixed))
-        conversation = replace(
-            conversation,
-            turns=turns,
-            notes=reply.notes,
-            free_words=tuple(reply.free_words),
-            eased_replies=max(conversation.eased_replies - 1, 0),
-        )
+        if mode := REQUESTED_MODES.get(reply.request):
+            await self._store.profiles.set_corrections(learner.id, mode)
+        conversation = with_reply(conversation, reply, learner.language)
         await self._store.conversations.save(learner.id, conversation, learner.chat_slot, only_if_stored=is_stored)
         if conversation.turns[:-1]:
             await self._days.practised(learner)
@@ -170,12 +186,10 @@ class Chat:
         return await self._last_reply(learner, conversation, kept_first_fact=is_first)
 
     async def _last_reply(self, learner: Learner, conversation: Conversation, *, kept_first_fact: bool) -> TutorTurn:
-        vocabulary = (await self._schedule.vocabulary_in_play(learner)).with_words(conversation.free_words)
-        *earlier, reply = conversation.turns
-        is_fixed = bool(earlier) and earlier[-1].text == NOT_KEPT
-        return TutorTurn(reply.text, () if is_fixed else tuple(mark(reply.text, vocabulary)), is_fixed, kept_first_fact)
+        vocabulary = await self._schedule.vocabulary_in_play(learner)
+        return last_reply(conversation, vocabulary, kept_first_fact=kept_first_fact)
 
 
 def _word_asked_about(conversation: Conversation, lexicon: Lexicon) -> str:
-    last_reply, said = ["", "", *(turn.text for turn in conversation.turns)][-2:]
-    return next(iter(asked_about(said, lexicon, last_reply)), "")
+    replied, said = ["", "", *(turn.text for turn in conversation.turns)][-2:]
+    return next(iter(asked_about(said, lexicon, replied)), "")

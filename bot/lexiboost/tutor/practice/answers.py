@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from dataclasses import dataclass
 from typing import Literal
 
 from rapidfuzz.distance import OSA
@@ -17,6 +18,26 @@ LONGEST_ANSWER = 1000
 """Characters: room for the card's whole sentence."""
 SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 LIGATURES = str.maketrans({"œ": "oe", "æ": "ae"})
+FEEDBACK: dict[Verdict, str] = {
+    "right": "Right!",
+    "accents": "Right! Look at the accents.",
+    "form": "Right word! Look at the form that it has here.",
+    "typo": "Almost! Look at the spelling.",
+    "wrong": "Not this time.",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Judged:
+    verdict: Verdict
+
+    @property
+    def is_right(self) -> bool:
+        return self.verdict != "wrong"
+
+    @property
+    def feedback(self) -> str:
+        return FEEDBACK[self.verdict]
 
 
 def judge(typed: str, card: StoredCard, lexicon: Lexicon) -> Verdict:

@@ -10,8 +10,7 @@ from lexiboost.errors import TutorError
 from lexiboost.tutor.learners import Learner, Learners
 from lexiboost.tutor.practice.clock import date_at, moment_of, next_midnight, read_time, read_zone
 from lexiboost.tutor.practice.days import Days
-from lexiboost.tutor.practice.schedule import Schedule
-from lexiboost.tutor.practice.wording import counted
+from lexiboost.tutor.practice.schedule import Due, Schedule
 from lexiboost.tutor.session import TERMINAL_LEARNER, Sessions
 from lexiboost_storage import Store
 from lexiboost_storage.habits import Habit
@@ -33,12 +32,12 @@ class ReminderTime:
 @dataclass(frozen=True, slots=True)
 class Reminder:
     learner: Learner
-    due: int
+    due: Due
     streak: int
 
     @property
     def text(self) -> str:
-        task = f"You have {counted(self.due, 'word')} to review." if self.due else "Come and talk with me."
+        task = f"You have {self.due.in_words} to review." if self.due.today else "Come and talk with me."
         return f"Time to practise! {task}" + (f" You are at {self.streak:,} days in a row." if self.streak > 1 else "")
 
 
@@ -81,7 +80,7 @@ class Reminders:
 
     async def take(self, learner: Learner) -> Reminder | None:
         """Today's reminder, if its time has come. It counts as sent from now on, so a crash cannot repeat it."""
-        reminder = Reminder(learner, (await self._schedule.due(learner)).today, await self._days.streak(learner))
+        reminder = Reminder(learner, await self._schedule.due(learner), await self._days.streak(learner))
         old, new = await self._store.habits.change(learner.id, lambda habit: taken(habit, self._days.clock()))
         return reminder if new.last_reminder != old.last_reminder else None
 

@@ -8,10 +8,11 @@ from fsrs import Rating
 from lexiboost.errors import TutorError
 from lexiboost.tutor.learners import Learner
 from lexiboost.tutor.marked import MarkedText
-from lexiboost.tutor.practice.answers import Verdict, judge
+from lexiboost.tutor.practice.answers import Judged, judge
 from lexiboost.tutor.practice.cards import CardWriter
 from lexiboost.tutor.practice.days import Days
 from lexiboost.tutor.practice.hints import BLANK, hint_for
+from lexiboost.tutor.practice.mistakes import MistakeCard, MistakeOutcome, Mistakes
 from lexiboost.tutor.practice.schedule import WINDOW, Schedule
 from lexiboost.tutor.practice.wording import in_days
 from lexiboost.tutor.session import Sessions
@@ -19,15 +20,8 @@ from lexiboost.tutor.vocabulary.words import Words
 from lexiboost_jobs.queue import JobQueue, Listener
 from lexiboost_lexicon import Mark, lexicon_for
 from lexiboost_storage import Store
+from lexiboost_storage.mistakes import StoredMistake
 from lexiboost_storage.reviews import StoredCard
-
-FEEDBACK: dict[Verdict, str] = {
-    "right": "Right!",
-    "accents": "Right! Look at the accents.",
-    "form": "Right word! Look at the form that it has here.",
-    "typo": "Almost! Look at the spelling.",
-    "wrong": "Not this time.",
-}
 
 
 class CardGone(TutorError):
@@ -43,7 +37,7 @@ class Card:
     """The answer with a blank for each hidden letter: um______."""
     after: MarkedText
     left: int
-    """Words still due today, this one among them."""
+    """Cards still due today, this one among them."""
 
     @property
     def spaced_hint(self) -> str:
@@ -56,8 +50,7 @@ class Card:
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
-    verdict: Verdict
+class Outcome(Judged):
     word: str
     answer: str
     """The word as the sentence has it."""
@@ -66,14 +59,6 @@ class Outcome:
     """0 for a miss, which comes again after today's other words."""
     became_known: bool
     left: int
-
-    @property
-    def is_right(self) -> bool:
-        return self.verdict != "wrong"
-
-    @property
-    def feedback(self) -> str:
-        return FEEDBACK[self.verdict]
 
     @property
     def what_next(self) -> str:
@@ -92,6 +77,7 @@ class Review:
         days: Days,
         schedule: Schedule,
         writer: CardWriter,
+        mistakes: Mistakes,
     ) -> None:
         self._store = store
         self._queue = queue
@@ -100,9 +86,13 @@ class Review:
         self._days = days
         self._schedule = schedule
         self._writer = writer
+        self._mistakes = mistakes
 
-    async def next(self, learner: Learner, listener: Listener | None = None) -> Card | None:
+    async def next(self, learner: Learner, listener: Listener | None = None) -> Card | MistakeCard | None:
         """The next card, or None when nothing is due. Only if no card is prepared does it ask a worker."""
+        # Mistakes need no model, so the words' cards can be written while they are answered.
+        if mistakes := await self._mistakes.due(learner):
+            return await self._mistakes.card(learner, mistakes[0])
         deck = self._store.reviews.deck(learner.id, learner.language)
         while not (card := await self.prepared(learner)):
             today = await self._schedule.fit(learner)
@@ -128,23 +118,25 @@ class Review:
                 await deck.drop_card(card)
         return None
 
-    async def card(self, learner: Learner, card_id: str) -> Card:
-        """A card that was shown, for as long as it has no answer."""
-        return _shown(await self._find(learner, card_id), await self._left(learner))
-
-    async def hint(self, learner: Learner, card_id: str) -> Card:
-        """The card with one more letter, though never the last. The word then comes back sooner."""
-        card = await self._find(learner, card_id)
+    async def hint(self, learner: Learner, card_id: str) -> Card | MistakeCard:
+        """Where a mistake is; or one more letter of a word, though never the last, which then comes back sooner."""
+        card = await self.find(learner, card_id)
+        if isinstance(card, StoredMistake):
+            return replace(await self._mistakes.card(learner, card), is_hinted=True)
         if card.shown < len(card.letters) - 1:
             card = replace(card, shown=card.shown + 1, helped=True)
             if not await self._store.reviews.deck(learner.id, learner.language).update_card(card):
                 raise CardGone
         return _shown(card, await self._left(learner))
 
-    async def answer(self, learner: Learner, card_id: str, typed: str) -> Outcome:
+    async def answer(self, learner: Learner, card_id: str, typed: str) -> Outcome | MistakeOutcome:
         """Judge an answer, once. An empty one means "I do not know"."""
         async with self._sessions.turn(learner.id):
-            card = await self._find(learner, card_id)
+            card = await self.find(learner, card_id)
+            if isinstance(card, StoredMistake):
+                if not (outcome := await self._mistakes.answer(learner, card, typed)):
+                    raise CardGone
+                return outcome
             verdict = judge(typed, card, lexicon_for(learner.language))
             struggled = verdict == "typo" or card.helped
             rating = Rating.Again if verdict == "wrong" else Rating.Hard if struggled else Rating.Good
@@ -160,7 +152,11 @@ class Review:
             verdict, card.word, answer, _sentence(card), next_in_days, became_known, await self._left(learner)
         )
 
-    async def _find(self, learner: Learner, card_id: str) -> StoredCard:
+    async def find(self, learner: Learner, card_id: str) -> StoredCard | StoredMistake:
+        """A card that was shown, for as long as it has no answer."""
+        for mistake in await self._mistakes.due(learner):
+            if mistake.id == card_id:
+                return mistake
         for card in await self._store.reviews.deck(learner.id, learner.language).cards():
             if card.id == card_id and await self._words.homework(learner, [card.word]):
                 return card
@@ -169,7 +165,7 @@ class Review:
     async def _left(self, learner: Learner) -> int:
         today = (await self._days.today(learner)).toordinal()
         _, left = await self._store.reviews.deck(learner.id, learner.language).due_by(today, 0)
-        return left
+        return left + len(await self._mistakes.due(learner))
 
 
 def _shown(card: StoredCard, left: int) -> Card:

@@ -39,13 +39,20 @@ FSRS = fsrs.Scheduler(learning_steps=(), relearning_steps=())
 @dataclass(frozen=True, slots=True)
 class Due:
     today: int
+    """Cards, for words and for mistakes."""
     next_in_days: int | None
-    """Until there is something to review; None if no word is being learnt."""
+    """Until there is something to review; None if no word is being learnt, and no mistake is kept."""
+    mistakes: int = 0
+
+    @property
+    def in_words(self) -> str:
+        counts = {"word": self.today - self.mistakes, "sentence": self.mistakes}
+        return " and ".join(counted(count, thing) for thing, count in counts.items() if count)
 
     @property
     def summary(self) -> str:
         if self.today:
-            return f"You have {counted(self.today, 'word')} to review today."
+            return f"You have {self.in_words} to review today."
         if self.next_in_days is None:
             return "You have no words to review. Add some words to learn first."
         return f"You are done for today. Your next review is {in_days(self.next_in_days)}."
@@ -64,7 +71,8 @@ class Schedule:
         size, first_day = await deck.size_and_first_day()
         waiting = (await self._store.words.counts(learner.id, learner.language))["learning"] > size
         starts = [*([max(first_day - today, 0)] if first_day else []), *([1] if waiting else [])]
-        return Due(now, min(starts, default=None))
+        mistakes = [max(one.due - today, 0) for one in await self._store.mistakes.get(learner.id, learner.language)]
+        return Due(now + mistakes.count(0), min([*starts, *mistakes], default=None), mistakes.count(0))
 
     async def vocabulary_in_play(self, learner: Learner) -> Vocabulary:
         """The vocabulary to write with. Of a long list to learn, all but the words due first count as new."""

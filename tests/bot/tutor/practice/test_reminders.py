@@ -59,7 +59,7 @@ async def test_only_those_who_ask_are_reminded_once_across_restarts(alone, ana, 
     async with open_tutor(alone.settings) as restarted:
         restarted.days.clock = clock
         first, second = await asyncio.gather(sent(alone), sent(restarted))
-    assert [(reminder.learner.id, reminder.due) for reminder in first + second] == [(ana.id, 1)]
+    assert [(reminder.learner.id, reminder.due.today) for reminder in first + second] == [(ana.id, 1)]
     await alone.reminders.stop(ana)
     await alone.reminders.set(ana, "20:00")
     clock.set("2031-03-03T20:01+01:00")

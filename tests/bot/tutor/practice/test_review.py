@@ -54,7 +54,7 @@ async def test_a_card_outlives_a_restart_and_is_answered_once(alone, ana, learn,
     assert "ladder" not in repr(card)
     async with open_tutor(alone.settings) as restarted:
         restarted.days.clock = clock
-        assert await restarted.review.next(ana) == await restarted.review.card(ana, card.id) == card
+        assert await restarted.review.next(ana) == card
         answers = (tutor.review.answer(ana, card.id, "ladder") for tutor in (alone, restarted, alone))
         results = await asyncio.gather(*answers, return_exceptions=True)
     assert sum(isinstance(result, CardGone) for result in results) == 2

@@ -1,0 +1,96 @@
+"""How a worker's result becomes the tutor's turn: as it is stored, and as it is shown."""
+
+from dataclasses import dataclass, replace
+
+from lexiboost.tutor import safety
+from lexiboost.tutor.locales import fixed_words
+from lexiboost.tutor.marked import MarkedText
+from lexiboost.tutor.vocabulary.usage import Source
+from lexiboost_jobs.text import ReplyResult, Scene, TalkRequest
+from lexiboost_lexicon import Vocabulary, mark
+from lexiboost_storage.conversations import Conversation, SceneEvent, StoredTurn
+
+NOT_KEPT = ""
+"""Stands for a message that did not pass the screen. It may hold an address, or a disclosure."""
+
+
+@dataclass(frozen=True, slots=True)
+class TutorTurn(MarkedText):
+    is_fixed: bool = False
+    """Whether these are the bot's own words, such as the safety policy's, which nothing may reword."""
+    kept_first_fact: bool = False
+    """Whether the tutor has just begun to keep facts about the learner, who must be told so."""
+    conversation: str = ""
+    scene: Scene | None = None
+    """The role-play that goes on after this turn."""
+    scene_event: SceneEvent | None = None
+    request: TalkRequest | None = None
+    to_correct: StoredTurn | None = None
+    """The learner's turn that this answers, if it may be corrected."""
+
+    @property
+    def opened_scene(self) -> Scene | None:
+        return self.scene if self.scene_event == "opens" else None
+
+    @property
+    def brings_feedback(self) -> bool:
+        return self.request == "feedback" or self.scene_event == "completes"
+
+
+def learner_turn(text: str, source: Source) -> StoredTurn:
+    indent = len(text) - len(text.lstrip())
+    doubtful = tuple((start - indent, end - indent) for start, end in source.doubtful)
+    return StoredTurn("learner", text.strip(), is_checkable=source.own, doubtful=doubtful)
+
+
+def with_reply(conversation: Conversation, reply: ReplyResult, language: str) -> Conversation:
+    """The talk goes on in turns, even when the answer is in fixed words."""
+    earlier, said = conversation.turns[:-1], conversation.turns[-1:]
+    if reply.concern:
+        said, answer = (StoredTurn("learner", NOT_KEPT),), StoredTurn("tutor", safety.reply_to(reply.concern, language))
+    else:
+        if reply.request or reply.is_verdict:
+            said = tuple(replace(turn, is_checkable=False) for turn in said)
+        text = fixed_words("requests")[language][reply.request] if reply.request else reply.text
+        answer = StoredTurn("tutor", text, request=reply.request, scene_event=_scene_event(conversation, reply))
+    return replace(
+        with_scene(conversation, None if reply.completes_scene else reply.scene),
+        turns=(*earlier, *said, answer),
+        scene_before_reply=conversation.scene,
+        notes=reply.notes,
+        free_words=tuple(reply.free_words),
+        eased_replies=max(conversation.eased_replies - 1, 0),
+    )
+
+
+def with_scene(conversation: Conversation, scene: Scene | None) -> Conversation:
+    """A role-play that ends takes its topic with it, or the worker would open it again."""
+    has_ended = conversation.turns and conversation.scene and not scene
+    return replace(conversation, scene=scene, topic="" if has_ended else conversation.topic)
+
+
+def last_reply(conversation: Conversation, vocabulary: Vocabulary, *, kept_first_fact: bool) -> TutorTurn:
+    *earlier, reply = conversation.turns
+    said = earlier[-1] if earlier else None
+    is_fixed = is_fixed_reply(said, reply)
+    return TutorTurn(
+        reply.text,
+        () if is_fixed else tuple(mark(reply.text, vocabulary.with_words(conversation.free_words))),
+        is_fixed,
+        kept_first_fact,
+        conversation=conversation.id,
+        scene=conversation.scene,
+        scene_event=reply.scene_event,
+        request=reply.request,
+        to_correct=said if said and said.is_checkable else None,
+    )
+
+
+def is_fixed_reply(said: StoredTurn | None, reply: StoredTurn) -> bool:
+    return bool(reply.request or (said and said.text == NOT_KEPT))
+
+
+def _scene_event(conversation: Conversation, reply: ReplyResult) -> SceneEvent | None:
+    if reply.completes_scene:
+        return "completes"
+    return "opens" if reply.scene and (reply.scene != conversation.scene or not conversation.turns) else None

@@ -1,0 +1,46 @@
+"""Showing a turn of the tutor's, and what follows it: feedback, and corrections in passing."""
+
+from contextlib import suppress
+
+import discord
+
+from lexiboost.tutor.chat.turns import TutorTurn
+from lexiboost.tutor.learners import Learner
+from lexiboost_cogs.replies.channel_reply import NO_PINGS, ChannelReply
+from lexiboost_cogs.replies.cog import TutorCog
+from lexiboost_cogs.replies.reply import UNDELIVERED, Reply
+from lexiboost_cogs.views.corrections import feedback_screen, passing_notes
+from lexiboost_cogs.views.markup import MESSAGE_LIMIT
+from lexiboost_cogs.views.screen import Screen
+
+
+async def show_turn(
+    cog: TutorCog, learner: Learner, turn: TutorTurn, reply: ChannelReply, *, to_typed: int | None = None
+) -> None:
+    if turn.request != "feedback":
+        await reply.show(cog.turn_screen(learner, turn, to_typed=to_typed))
+    shown = reply.last_shown
+    if turn.brings_feedback:
+        reply.hold_if_slow()
+        await show_feedback(cog, learner, reply)
+    if shown and turn.to_correct:
+        # A task of its own is outside the learner's lane.
+        cog.dispatcher.start(_add_corrections(cog, learner, turn, shown))
+
+
+async def show_feedback(cog: TutorCog, learner: Learner, reply: Reply) -> None:
+    feedback = await cog.tutor.feedback.on_talk(learner)
+    can_review = bool(cog.dispatcher.commands.typed_as("review") and (await cog.tutor.schedule.due(learner)).mistakes)
+    await reply.show(feedback_screen(learner, feedback, can_review=can_review))
+
+
+async def _add_corrections(cog: TutorCog, learner: Learner, turn: TutorTurn, message: discord.Message) -> None:
+    """As small print under the reply. What does not fit there follows in another message."""
+    content, notes = message.content, passing_notes(await cog.tutor.passing_corrections.under(learner, turn))
+    while notes and len(longer := f"{content}\n{notes[0]}") <= MESSAGE_LIMIT:
+        content, notes = longer, notes[1:]
+    with suppress(*UNDELIVERED):
+        if content != message.content:
+            await message.edit(content=content, allowed_mentions=NO_PINGS)
+        if notes:
+            await ChannelReply(message.channel).show(Screen("\n".join(notes)))

@@ -1,0 +1,73 @@
+"""A text worker on the real queue whose results the test chooses. The smallest model would choose them by chance."""
+
+import asyncio
+import re
+from contextlib import asynccontextmanager
+from dataclasses import replace
+
+from lexiboost.hosting.runtime import open_queue
+from lexiboost_jobs.text import Checked, CheckJob, Edit, ReplyJob, ReplyResult, ScreenJob, SimplifyJob, apply_edits
+from lexiboost_jobs.text import Sentence as Written
+from tests.jobs.errands import serving
+
+FIXES = {
+    "goed": ("went", "verb form", 'The past of "go" is "went".', True),
+    "buyed": ("bought", "verb form", 'The past of "buy" is "bought".', True),
+    "(?<=have )(?=dog)": ("a ", "article", 'We need "a" here.', True),
+    "(?<=discuss) about": ("", "preposition", '"Discuss" needs no "about" here.', True),
+    "freind": ("friend", "spelling", 'We spell it "friend".', True),
+    "dont": ("don't", "apostrophe", 'Here we write "don\'t", with an apostrophe.', True),
+    "big(?= rain)": ("heavy", "word choice", 'We say "heavy rain".', False),
+}
+"""By the pattern of each mistake: its fix, kind and reason, and whether it is sure."""
+REPLY = "That is good. Tell me more."
+
+
+def edits_of(text):
+    found = (Edit(*match.span(), *fix) for pattern, fix in FIXES.items() for match in re.finditer(pattern, text))
+    return tuple(sorted(found, key=lambda edit: edit.start))
+
+
+class ScriptedText:
+    capacity = 8
+
+    def __init__(self):
+        self.jobs = []
+        self.replies = {}
+        """By the learner's turn, the fields in which its result differs from small talk."""
+        self.may_check = asyncio.Event()
+        self.may_check.set()
+
+    def asked(self, kind):
+        return [job for job in self.jobs if isinstance(job, kind)]
+
+    async def run(self, job, report):
+        self.jobs.append(job)
+        match job:
+            case CheckJob():
+                await self.may_check.wait()
+                if "crash" in job.text:
+                    raise KeyError
+                edits = edits_of(job.text)
+                return Checked(apply_edits(job.text, edits), edits, is_disclosure="divorce" in job.text)
+            case ScreenJob():
+                return "distress" if "disappear" in job.text else None
+            case SimplifyJob():
+                return Written(job.text)
+            case ReplyJob():
+                said = job.turns[-1].text if job.turns else job.topic
+                result = replace(ReplyResult(REPLY, "", scene=job.scene), **self.replies.get(said, {}))
+                return replace(result, text="") if result.request or result.concern else result
+
+    def close(self):
+        pass
+
+
+@asynccontextmanager
+async def scripted_worker(settings):
+    service = ScriptedText()
+    async with open_queue(settings) as (queue, url), serving(service, url, queue):
+        try:
+            yield service
+        finally:
+            service.may_check.set()
