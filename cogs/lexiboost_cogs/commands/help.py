@@ -19,7 +19,7 @@ SECTIONS = {
     "Make it right for you": {
         "level": "Make it easy or hard.",
         "stretch": "Get more new words, or not so many.",
-        "corrections": "See more of your mistakes when we talk, or none.",
+        "corrections": "Choose how many of your mistakes I show when we talk.",
         "language": "Learn another language.",
         "vocab": "See and change your words.",
         "remind": "Get a message from me each day.",

@@ -49,7 +49,9 @@ def with_reply(conversation: Conversation, reply: ReplyResult, language: str) ->
     if reply.concern:
         said, answer = (StoredTurn("learner", NOT_KEPT),), StoredTurn("tutor", safety.reply_to(reply.concern, language))
     else:
-        if reply.request or reply.is_verdict:
+        # A role-play is dropped when the learner is upset, which is no time to correct them.
+        drops_scene = conversation.scene and not reply.scene and not reply.completes_scene
+        if reply.request or reply.is_verdict or drops_scene:
             said = tuple(replace(turn, is_checkable=False) for turn in said)
         text = fixed_words("requests")[language][reply.request] if reply.request else reply.text
         answer = StoredTurn("tutor", text, request=reply.request, scene_event=_scene_event(conversation, reply))
@@ -64,7 +66,7 @@ def with_reply(conversation: Conversation, reply: ReplyResult, language: str) ->
 
 
 def with_scene(conversation: Conversation, scene: Scene | None) -> Conversation:
-    """A role-play that ends takes its topic with it, or the worker would open it again."""
+    """A role-play that ends takes its topic with it, or the tutor would keep steering back to it."""
     has_ended = conversation.turns and conversation.scene and not scene
     return replace(conversation, scene=scene, topic="" if has_ended else conversation.topic)
 

@@ -30,7 +30,7 @@ async def test_a_dropped_scene_brings_no_feedback_and_a_misheard_end_is_undone(t
     script.replies = {"I am sad": {"scene": None}}
     await tutor.chat.start(learner, "café")
     dropped = await tutor.chat.reply(learner, "I am sad", "1")
-    assert (dropped.scene, dropped.brings_feedback) == (None, False)
+    assert (dropped.scene, dropped.brings_feedback, dropped.to_correct) == (None, False, None)
     assert (await tutor.chat.amend(learner, "1", "I am sad", "A salad")).scene == CAFE
 
 
