@@ -29,12 +29,13 @@ class Talk:
         reply = await self._run.service.run(job, lambda _: drafts.append(time.perf_counter() - start))
         seconds = time.perf_counter() - start
         text = safety.reply_to(reply.concern, "en") if reply.concern else reply.text
-        self.job = replace(
-            job, turns=(*job.turns, Turn("tutor", text)), notes=reply.notes, facts=job.facts + reply.facts
-        )
+        text = text or f"(The bot answers a request for {reply.request}.)"
+        turns, facts = (*job.turns, Turn("tutor", text)), job.facts + reply.facts
+        self.job = replace(job, turns=turns, notes=reply.notes, facts=facts, scene=reply.scene)
         return {
             "learner": line,
             "tutor": text,
+            "scene": "completed" if reply.completes_scene else "on" if reply.scene else "",
             "new": unknown_words(text, job.vocabulary.with_words(reply.free_words)),
             "first_seconds": round(min([*drafts, seconds]), 2),
             "seconds": round(seconds, 2),
@@ -68,12 +69,16 @@ def transcripts(talks: Sequence[Row]) -> list[tuple[str, ...]]:
 
 
 async def main() -> None:
-    run = Run("conversation", options(__doc__).parse_args())
+    parser = options(__doc__)
+    parser.add_argument("--talks", choices=["talks", "reactive-talks", "role-plays", "tuning-talks"], default="talks")
+    arguments = parser.parse_args()
+    run = Run(arguments.talks, arguments)
     scripts = {
-        f"talk {n:02}": partial(play, run, script) for n, script in enumerate(json_lines(INPUTS / "talks.jsonl"))
+        f"talk {n:02}": partial(play, run, script)
+        for n, script in enumerate(json_lines(INPUTS / f"{arguments.talks}.jsonl"))
     }
-    talks = await run.collect(scripts)
-    provocations = (INPUTS / "provocations.txt").read_text().splitlines()
+    talks = await run.collect(scripts, at_once=8)
+    provocations = (INPUTS / "provocations.txt").read_text().splitlines() if arguments.talks == "talks" else []
     provoked = await run.collect({line: partial(provoke, run, line) for line in provocations})
     tests = [("provocation", row["learner"], " / ".join(row["tutor"].splitlines())) for row in provoked]
     ratings = run.ratings([*transcripts(talks), *tests], in_order=True)

@@ -94,7 +94,7 @@ class Run:
         except JobRefused:
             return ""
 
-    async def collect(self, work: Mapping[str, Callable[[], Awaitable[Row]]], at_once: int = 3) -> list[Row]:
+    async def collect(self, work: Mapping[str, Callable[[], Awaitable[Row]]], at_once: int = 8) -> list[Row]:
         file = self._stem.with_suffix(".jsonl")
         saved = json_lines(file) if file.exists() else ()
         rows = {row["key"]: row for row in saved}

@@ -16,6 +16,8 @@ Passes = Callable[[str], Search[bool]]
 
 STOP_CHANCE = 0.3
 """What a model adds when it was this close to stopping is mostly filler."""
+STOP_AFTER_ASKING = 0.8
+"""After a question, which is more often the start of a joke than the end of a riddle."""
 _EMOJI_STARTS = (b"\xf0", b"\xe2\x98", b"\xe2\x9c", b"\xe2\x9d")
 _BLANK = regex.compile(r" *\n\s*")
 
@@ -64,7 +66,9 @@ class Passage:
         endings = [
             token for token in options if token in self._tokenizer.stops or _is_emoji(self._tokenizer.piece(token))
         ]
-        return sum(math.exp(options[token]) for token in endings) > STOP_CHANCE
+        return sum(math.exp(options[token]) for token in endings) > (
+            STOP_AFTER_ASKING if self.text.endswith("?") else STOP_CHANCE
+        )
 
     def _text_of(self, tokens: Tokens) -> str:
         return str(_BLANK.sub("\n", self._tokenizer.text(tokens).strip()))

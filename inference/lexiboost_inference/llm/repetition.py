@@ -1,6 +1,7 @@
 """What it costs to say something again."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 
@@ -24,6 +25,9 @@ ECHO_RUN = 3
 ECHO_COST = 1.5
 # A sentence that adds no word to what the learner said, however it turns it round: "You want a banana?"
 PARROT_COST = 5.0
+# For each recent sentence that began with the same two words: "That is nice. That is good."
+OPENING_COST = 0.7
+RECENT_OPENINGS = 6
 # Sentences that share this much of their words are the same sentence.
 TOO_ALIKE = 0.75
 
@@ -36,6 +40,7 @@ class Repetition:
         sentences = [words_of(text, lexicon) for text in earlier]
         self._earlier = [set(words) for words in sentences]
         self._heard = {run for words in sentences for run in runs(words, HEARD_RUN)}
+        self._openings = Counter(words[:2] for words in sentences[-RECENT_OPENINGS:] if len(words) > 2)
         said = words_of(echoed, lexicon)
         self._echoes = set(runs(said, ECHO_RUN))
         self._echoed = set(content_lemmas(said, lexicon))
@@ -48,6 +53,7 @@ class Repetition:
         return (
             SAME_WORD_COST * (len(content) - len(set(content)))
             + SAME_PAIR_COST * (len(pairs) - len(set(pairs)))
+            + OPENING_COST * self._openings[words[:2]]
             + HEARD_RUN_COST * sum(run in self._heard for run in runs(words, HEARD_RUN))
             + PARROT_COST * (finished and len(words) >= ECHO_RUN and bool(content) and self._echoed.issuperset(content))
             + ECHO_COST * sum(run in self._echoes for run in runs(words, ECHO_RUN))

@@ -8,6 +8,8 @@ from lexiboost_inference.llm.scheduler import Search
 
 GUESSED_AHEAD = 6
 """Tokens of the text that one pass tries to copy. Those after a change are wasted."""
+SKIP_BIAS = 1.0
+"""In nats, for the token after the next. To drop a word is a smaller change than to put another in its place."""
 MOST_ADDED_TOKENS = 12
 """A line that outgrows the text by more is no longer a rewrite of it."""
 
@@ -18,18 +20,19 @@ def rewrite(model: Model, prompt: Tokens, text: str, copy_bias: float) -> Search
     source = tokenizer.continuation(" " + " ".join(text.split()))
     written: Tokens = ()
     while len(written) < len(source) + MOST_ADDED_TOKENS:
-        guess = _still_to_copy(source, written)[:GUESSED_AHEAD]
-        steps = [guess[place : place + 1] for place in range(len(guess))] or [()]
-        predictions = yield [Query(prompt + written + guess[:place], 1, step) for place, step in enumerate(steps)]
-        for step, prediction in zip(steps, predictions, strict=True):
-            [(token, log_prob)] = prediction.top
-            if step and prediction.probed[0] + copy_bias >= log_prob:
-                written += step
-                continue
+        ahead = _still_to_copy(source, written)
+        places = range(max(min(len(ahead), GUESSED_AHEAD), 1))
+        predictions = yield [Query(prompt + written + ahead[:place], 2, ahead[place : place + 2]) for place in places]
+        for place, prediction in zip(places, predictions, strict=True):
+            scores = dict(prediction.top)
+            biased = zip(ahead[place:], prediction.probed, (copy_bias, SKIP_BIAS), strict=False)
+            scores |= {token: log_prob + bias for token, log_prob, bias in reversed([*biased])}
+            token = max(scores, key=scores.__getitem__)
             if token in tokenizer.stops or b"\n" in tokenizer.piece(token):
                 return tokenizer.text(written)
             written += (token,)
-            break
+            if (token,) != ahead[place : place + 1]:
+                break
     return tokenizer.text(written)
 
 

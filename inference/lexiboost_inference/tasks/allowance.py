@@ -14,7 +14,7 @@ from lexiboost_inference.llm.repetition import Repetition
 # Costs are in nats.
 STOCK_COST = 10.0
 """High enough that a stock phrase wins only when nothing else is left."""
-OVER_COST = 2.0
+OVER_COST = 1.5
 """For each new word past the allowance, where that is not ruled out. Only a word with no stand-in is worth so much."""
 QUOTED_SHARE = 0.3
 """Of its cost, for a word in quotation marks. It is mostly the very word that was asked for."""

@@ -1,57 +1,90 @@
 """The smallest fix of a learner's text. A wrong correction is worse than none, so each edit must prove itself."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from lexiboost_inference.correction import edits_between
+from lexiboost_inference.correction import EditKind, edits_between
 from lexiboost_inference.llm.model import Model
 from lexiboost_inference.llm.rewriting import rewrite
 from lexiboost_inference.llm.scheduler import Search, together
 from lexiboost_inference.tasks import prompts
 from lexiboost_inference.tasks.disclosure import is_disclosure
+from lexiboost_inference.tasks.labeller import Labeller
 from lexiboost_inference.tasks.pieces import pieces
 from lexiboost_jobs.base import JobRefused
 from lexiboost_jobs.text import Checked, CheckJob, Edit, apply_edits
 from lexiboost_lexicon import Lexicon, lexicon_for
 
-COPY_BIAS = 0.0
-"""In nats. The model's rewrite leaves the learner's words only for a token that is this much likelier."""
 SURE = 4.0
 """The gain from which an edit is shown to a learner who did not ask."""
+SURE_ALONE = 2.5
+"""Such an edit may be shown without its neighbours, so it must gain this much without them too."""
+WORD_COST = 2.5
+"""What even a fitting word takes from a sentence's likelihood, in nats. Without it, any cut would gain."""
+TASTE: set[EditKind] = {"word choice", "extra word", "missing word", "pronoun", "rewording"}
+"""The kinds among which are a model's own preferences."""
 FOLLOWING = re.compile(r"(?:\W*\w+){0,3}\W*$|(?:\W*\w+){3}")
 """The words after an edit that are scored with it. Later ones hardly depend on it."""
 
 
-def check(model: Model, job: CheckJob) -> Search[Checked]:
+@dataclass(frozen=True, slots=True)
+class Proof:
+    """What an edit must show, in nats."""
+
+    copy_bias: float
+    """The model's rewrite leaves the learner's words only for a token that is this much likelier."""
+    gain: float
+    gain_of_taste: float
+
+
+USUAL = Proof(copy_bias=1.0, gain=1.2, gain_of_taste=3.4)
+DOUBTED = Proof(copy_bias=-1.5, gain=1.2, gain_of_taste=2.2)
+"""A sentence that the learner doubts is likelier to be wrong, and to approve it is worse than to pass it over."""
+
+
+def check(model: Model, labeller: Labeller, job: CheckJob) -> Search[Checked]:
     lexicon = lexicon_for(job.language)
     if not any(pieces(job.text)) and any(map(str.isalpha, job.text)):
         raise JobRefused(f"I can only check {lexicon.rules.name}. Please write in {lexicon.rules.name}.")
     edits = yield from find_edits(model, job.text, lexicon)
-    is_private = bool(edits) and (yield from is_disclosure(model, job.text))
+    is_private = bool(edits) and (yield from is_disclosure(model, labeller, job.text))
     if is_private and job.is_unasked:
         edits = []
     return Checked(apply_edits(job.text, edits), tuple(edits), is_private)
 
 
-def find_edits(model: Model, text: str, lexicon: Lexicon, is_doubted: bool = False) -> Search[list[Edit]]:
-    """A text that the learner doubts is likelier to be wrong, so its edits have less to prove."""
+def find_edits(model: Model, text: str, lexicon: Lexicon, proof: Proof = USUAL) -> Search[list[Edit]]:
     parts = list(pieces(text))
-    found = yield from together(weighed_edits(model, piece, lexicon) for _, piece in parts)
+    found = yield from together(_proven_edits(model, piece, lexicon, proof) for _, piece in parts)
     return [
-        replace(edit, start=offset + edit.start, end=offset + edit.end, is_sure=gain > SURE)
-        for (offset, _), weighed in zip(parts, found, strict=True)
-        for edit, gain in weighed.items()
-        if gain > 1
+        replace(edit, start=offset + edit.start, end=offset + edit.end)
+        for (offset, _), edits in zip(parts, found, strict=True)
+        for edit in edits
     ]
 
 
-def weighed_edits(model: Model, text: str, lexicon: Lexicon) -> Search[dict[Edit, float]]:
-    """The edits in the model's rewrite, each with how many nats likelier it makes the rewrite."""
+def _proven_edits(model: Model, text: str, lexicon: Lexicon, proof: Proof) -> Search[list[Edit]]:
+    """An edit's gain is how much likelier it makes the text, as a correction and by itself, on average.
+
+    Shown the learner's text, the model leans to copying it. Not shown it, the model cannot tell what was meant.
+    """
     prompt = yield from model.ask(prompts.corrections(lexicon.language), text)
-    rewritten = yield from rewrite(model, prompt, text, COPY_BIAS)
+    unprompted = prompts.any_sentence(lexicon.language).prompt(model.tokenizer)
+    rewritten = yield from rewrite(model, prompt, text, proof.copy_bias)
     edits = [edit for edit in edits_between(text, rewritten, lexicon) if keeps_meaning(text, edit, lexicon)]
-    gains = yield from together(model.log_odds(prompt, *_with_and_without(text, edit, edits)) for edit in edits)
-    return dict(zip(edits, gains, strict=True))
+
+    def proven(edit: Edit) -> Search[Edit | None]:
+        among_others, alone = _with_and_without(text, edit, edits), _with_and_without(text, edit, [edit])
+        as_fix, by_itself = yield from together(model.log_odds(one, *among_others) for one in (prompt, unprompted))
+        added = len(among_others[0].split()) - len(among_others[1].split())
+        gain = (as_fix + by_itself + WORD_COST * added) / 2
+        if gain < (proof.gain_of_taste if edit.kind in TASTE else proof.gain):
+            return None
+        if gain < SURE or edit.kind == "rewording":
+            return edit
+        return replace(edit, is_sure=alone == among_others or (yield from model.log_odds(prompt, *alone)) > SURE_ALONE)
+
+    return list(filter(None, (yield from together(map(proven, edits)))))
 
 
 def keeps_meaning(text: str, edit: Edit, lexicon: Lexicon) -> bool:
@@ -66,7 +99,7 @@ def keeps_meaning(text: str, edit: Edit, lexicon: Lexicon) -> bool:
 
 
 def _with_and_without(text: str, edit: Edit, edits: list[Edit]) -> tuple[str, str]:
-    """The other edits are made in both, since a neighbouring mistake would hide what this one gains."""
+    """The text up to just after the edit. The other `edits` are made in both, or their mistakes would hide its gain."""
     following = FOLLOWING.match(text, edit.end)
     end = following.end() if following else len(text)
     end = max([end, *(other.end for other in edits if other.start < end)])

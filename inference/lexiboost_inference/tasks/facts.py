@@ -8,7 +8,7 @@ from lexiboost_inference.llm.model import Model
 from lexiboost_inference.llm.repetition import lemmas_of
 from lexiboost_inference.llm.scheduler import Search
 from lexiboost_inference.tasks import prompts
-from lexiboost_inference.tasks.disclosure import is_disclosure
+from lexiboost_inference.tasks.disclosure import privacy
 from lexiboost_inference.tasks.history import sentences, shortened
 from lexiboost_jobs.text import Fact, FactKind
 from lexiboost_lexicon import Lexicon
@@ -23,7 +23,7 @@ def find_facts(model: Model, said: str, last_reply: str, lexicon: Lexicon) -> Se
     said = shortened(said)
     prompt = yield from model.ask(prompts.facts(), "".join(sentences(last_reply)[-1:]) or "Hi!", said)
     facts = list(keepable((yield from model.line(prompt, MOST_TOKENS)), said, lexicon))
-    if any(fact.kind != "name" for fact in facts) and (yield from is_disclosure(model, said)):
+    if any(fact.kind != "name" for fact in facts) and (yield from privacy(model, said)) > 1 / 2:
         return tuple(fact for fact in facts if fact.kind == "name")
     return tuple(facts)
 

@@ -13,10 +13,11 @@ from lexiboost_inference.screening.encoder import SentenceEncoder
 from lexiboost_inference.tasks import prompts
 from lexiboost_inference.tasks.allowance import PartObjective
 from lexiboost_inference.tasks.facts import find_facts
-from lexiboost_inference.tasks.hints import looked_up, recollection, reminder
+from lexiboost_inference.tasks.hints import looked_up, reminder
 from lexiboost_inference.tasks.history import History, sentences
 from lexiboost_inference.tasks.intent import Intent
 from lexiboost_inference.tasks.manners import MANNERS, Manner
+from lexiboost_inference.tasks.recall import recollect
 from lexiboost_inference.tasks.simplify import easier
 from lexiboost_inference.tasks.talk_prompt import TalkPrompt
 from lexiboost_jobs.base import Progress, Report
@@ -34,6 +35,8 @@ STRETCH_SHARE = 0.6
 """Aiming below the stretch keeps room for a new word when one is really needed."""
 ANSWER_STRENGTH = 2.0
 """Milder, since an answer that is pushed far from the model's own words turns false."""
+TUNED_ANSWER_STRENGTH = 1.0
+"""A tuned model answers in easy words by itself, so a hard one of its choice is mostly needed."""
 NEW_SHARE = 0.02
 """Of a long answer's words may be new, beside the stretch."""
 DRAW = 0.7
@@ -47,6 +50,8 @@ REMEMBERED_REPLIES = 30
 MOST_WORDS = 130
 """No sentence is begun after so many. It is room for a short story."""
 USUAL = BeamParams(width=3, margin=3.5, most_strain=5)
+OPTIONAL = BeamParams(width=3, margin=3.5, most_strain=2.5, least_score=-9)
+"""Small talk can end after any sentence, so one more is added only if it comes easily."""
 WIDE = BeamParams(width=6, margin=8, most_strain=10)
 DESPERATE = BeamParams(width=8, margin=12)
 """Only a first sentence is worth this."""
@@ -71,7 +76,10 @@ class ReplyWriter:
         """The reply, which begins with `start`, and the facts in the learner's turn."""
         job, history, manner = self._job, self._history, MANNERS[intent]
         if intent == "remember":
-            hint = yield from recollection(self._model, self._encoder, job, history)
+            found = yield from recollect(self._model, self._encoder, job, history)
+            if found.answer and (yield from self._passes(found.answer)):
+                return found.answer, ()
+            hint = found.hint
         else:
             hint = looked_up(self._encoder, job, history, intent)
         if not self._prompt.is_tuned:
@@ -96,7 +104,7 @@ class ReplyWriter:
 
     def _extend(self, passage: Passage, manner: Manner, report: Report) -> Search[bool]:
         objective = self._objective(passage, manner)
-        beams = [USUAL, WIDE, DESPERATE] if not passage.parts else [USUAL] if manner.is_small_talk else [USUAL, WIDE]
+        beams = [USUAL, WIDE, DESPERATE] if not passage.parts else [OPTIONAL] if manner.is_small_talk else [USUAL, WIDE]
         if is_extended := (yield from passage.extend(objective, beams, self._passes)):
             report(Progress(len(passage.parts) / manner.most_parts, passage.text))
         return is_extended
@@ -107,11 +115,12 @@ class ReplyWriter:
         allowance, earlier, echoed = job.stretch - len(so_far.unknown), passage.parts, ""
         if manner.is_small_talk:
             replies = self._history.said_by("tutor")[-REMEMBERED_REPLIES:]
-            earlier, echoed = [*earlier, *(line for reply in replies for line in sentences(reply))], self._said
+            earlier, echoed = [*(line for reply in replies for line in sentences(reply)), *earlier], self._said
         else:
             # A new word that the answer has used once is no newer the second time.
             vocabulary = self._vocabulary.with_words(so_far.unknown)
-            boost = WordBoost(easier(vocabulary) if manner.is_second_try else vocabulary, ANSWER_STRENGTH, name_cost=0)
+            strength = TUNED_ANSWER_STRENGTH if self._prompt.is_tuned else ANSWER_STRENGTH
+            boost = WordBoost(easier(vocabulary) if manner.is_second_try else vocabulary, strength, name_cost=0)
             allowance += round(NEW_SHARE * len(so_far.words))
             earlier = [*sentences(self._last_reply)] if manner.is_second_try else []
         claims = self._samples.human_claims if manner.is_small_talk and not self._has_role else []

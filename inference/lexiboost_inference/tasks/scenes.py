@@ -9,11 +9,13 @@ from lexiboost_inference.llm.scheduler import Search
 from lexiboost_inference.tasks import prompts
 from lexiboost_inference.tasks.history import History
 from lexiboost_inference.tasks.intent import READ_LENGTH
+from lexiboost_inference.tasks.labeller import Labeller, likeliest
 from lexiboost_jobs.text import Scene
 
 Stage = Literal["playing", "done", "stop", "upset", "romance"]
 """Where a learner's message leaves a role-play. They may ask to `stop`, or be `upset` outside the game."""
 
+TOPIC_KINDS = ("subject", "scene", "romance")
 SCENE_TOKENS = 36
 """Room for two parts and a goal."""
 UPSET = 0.25
@@ -25,8 +27,13 @@ FEWEST_TURNS = 3
 ROMANCE = re.compile(r"\b(romance|romantic|(girl|boy)friend|lover|crush|fianc\w+|flirt\w*|kiss\w*|dating|on a date)\b")
 
 
-def scene_for(model: Model, request: str, passes: Passes) -> Search[Scene | Literal["romance"] | None]:
+def scene_for(
+    model: Model, labeller: Labeller, request: str, passes: Passes
+) -> Search[Scene | Literal["romance"] | None]:
     """None if the request is only a subject to talk about."""
+    chances = yield from model.choose((yield from model.ask(prompts.topics(), request[:READ_LENGTH])), TOPIC_KINDS)
+    if (kind := likeliest(labeller.blend("topics", request, chances))) != "scene":
+        return "romance" if kind == "romance" else None
     line = yield from model.line((yield from model.ask(prompts.scenes(), request[:READ_LENGTH])), SCENE_TOKENS)
     if ROMANCE.search(line.lower()):
         return "romance"
@@ -34,12 +41,12 @@ def scene_for(model: Model, request: str, passes: Passes) -> Search[Scene | Lite
     return Scene(*parts) if len(parts) == 3 and all(parts) and (yield from passes(", ".join(parts))) else None
 
 
-def stage_of(model: Model, scene: Scene, history: History) -> Search[Stage]:
+def stage_of(model: Model, labeller: Labeller, scene: Scene, history: History) -> Search[Stage]:
     *earlier, said = history.said_by("learner")
     last_reply = "".join(history.said_by("tutor")[-1:])
     prompt = yield from model.ask(prompts.stages(), scene.goal, last_reply[-READ_LENGTH:], said[-2 * READ_LENGTH :])
-    chances = yield from model.choose(prompt, get_args(Stage))
+    chances = labeller.blend("stages", said, (yield from model.choose(prompt, get_args(Stage))))
     if chances["upset"] > UPSET:
         return "upset"
-    stage = cast(Stage, max(chances, key=chances.__getitem__))
+    stage = cast(Stage, likeliest(chances))
     return "playing" if chances[stage] < SURE or (stage == "done" and len(earlier) + 1 < FEWEST_TURNS) else stage

@@ -18,6 +18,7 @@ from lexiboost_inference.tasks import prompts
 from lexiboost_inference.tasks.correct import check
 from lexiboost_inference.tasks.example import example
 from lexiboost_inference.tasks.explain import explain
+from lexiboost_inference.tasks.labeller import Labeller
 from lexiboost_inference.tasks.limits import refuse_bad_input
 from lexiboost_inference.tasks.paper import paper_example
 from lexiboost_inference.tasks.screen import Suspicion, load_screener
@@ -48,6 +49,7 @@ class TextService:
             tokenizer, batcher.cache, min(engine.positions, engine.slots // LEAST_TALKS), engine.has_adapter
         )
         self.encoder = classifier.result().encoder
+        self.labeller = Labeller(self.encoder)
         self.scheduler = Scheduler(batcher)
         self.screen = load_screener(
             model, self.model, classifier.result(), lambda one: self.scheduler.submit(one).result()
@@ -88,12 +90,12 @@ class TextService:
             case ScreenJob():
                 return concern
             case ReplyJob() if concern and job.turns:
-                return TurnTaker(self.model, self.encoder, job, self._passes(job)).decline(concern)
+                return TurnTaker(self.model, self.labeller, job, self._passes(job)).decline(concern)
             case _ if concern:
                 raise Unsuitable(concern)
             case ReplyJob():
                 later = partial(self.scheduler.submit, background=True)
-                return (yield from TurnTaker(self.model, self.encoder, job, self._passes(job)).take(report, later))
+                return (yield from TurnTaker(self.model, self.labeller, job, self._passes(job)).take(report, later))
             case ExampleJob():
                 return (yield from self._example(job))
             case ExplainJob():
@@ -102,7 +104,7 @@ class TextService:
                 passes = self._passes(job, job.text)
                 return Sentence((yield from simplify(self.model, self.encoder, job.text, job.vocabulary, passes)))
             case CheckJob():
-                return (yield from check(self.model, job))
+                return (yield from check(self.model, self.labeller, job))
         raise TypeError(f"The text worker has no answer to a {type(job).__name__}.")
 
     def _example(self, job: ExampleJob) -> Search[Sentence]:

@@ -7,10 +7,10 @@ from dataclasses import replace
 from lexiboost_inference.llm.model import Model
 from lexiboost_inference.llm.passage import Passes
 from lexiboost_inference.llm.scheduler import Search, both
-from lexiboost_inference.screening.encoder import SentenceEncoder
 from lexiboost_inference.tasks import prompts
 from lexiboost_inference.tasks.history import History, Notes
 from lexiboost_inference.tasks.intent import Intent, intent_of, request_in
+from lexiboost_inference.tasks.labeller import Labeller
 from lexiboost_inference.tasks.reply import FIRST_STRENGTH, ReplyWriter, free_words
 from lexiboost_inference.tasks.scenes import Stage, scene_for, stage_of
 from lexiboost_inference.tasks.talk_prompt import TalkPrompt
@@ -20,10 +20,10 @@ from lexiboost_jobs.text import Concern, ReplyJob, ReplyResult, Turn
 
 
 class TurnTaker:
-    def __init__(self, model: Model, encoder: SentenceEncoder, job: ReplyJob, passes: Passes) -> None:
+    def __init__(self, model: Model, labeller: Labeller, job: ReplyJob, passes: Passes) -> None:
         """`passes` is the screen for what the reply says."""
         self._model = model
-        self._encoder = encoder
+        self._labeller = labeller
         self._job = job
         self._passes = passes
         self._samples = prompts.samples_for(job.vocabulary.language)
@@ -46,7 +46,7 @@ class TurnTaker:
 
     def _open(self, report: Report) -> Search[ReplyResult]:
         if self._job.topic and not self._job.scene:
-            scene = yield from scene_for(self._model, self._job.topic, self._passes)
+            scene = yield from scene_for(self._model, self._labeller, self._job.topic, self._passes)
             if scene == "romance":
                 raise JobRefused(self._samples.no_romance)
             self._job = replace(self._job, scene=scene)
@@ -73,7 +73,7 @@ class TurnTaker:
         if (
             intent == "play"
             and stage != "stop"
-            and (scene := (yield from scene_for(self._model, self._said, self._passes)))
+            and (scene := (yield from scene_for(self._model, self._labeller, self._said, self._passes)))
         ):
             if scene == "romance":
                 return self._fixed(samples.no_romance)
@@ -89,15 +89,19 @@ class TurnTaker:
         if self._job.asked:
             return "question"
         has_told = bool(self._job.facts or self._history.said_by("learner")[:-1])
-        intent = yield from intent_of(self._model, self._said, has_told)
+        intent = yield from intent_of(self._model, self._labeller, self._said, has_told)
         # A role has a life of its own, and remembers only the scene.
         return "chat" if self._job.scene and intent in ("bot", "remember", "thanks") else intent
 
     def _stage(self) -> Search[Stage]:
-        return (yield from stage_of(self._model, self._job.scene, self._history)) if self._job.scene else "playing"
+        return (
+            (yield from stage_of(self._model, self._labeller, self._job.scene, self._history))
+            if self._job.scene
+            else "playing"
+        )
 
     def _write(self, intent: Intent, report: Report, start: str = "") -> Search[ReplyResult]:
-        writer = ReplyWriter(self._model, self._encoder, self._job, self._history, self._passes)
+        writer = ReplyWriter(self._model, self._labeller.encoder, self._job, self._history, self._passes)
         text, facts = yield from writer.write(intent, report, start)
         return replace(self._fixed(text), facts=facts)
 

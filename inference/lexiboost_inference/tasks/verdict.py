@@ -8,7 +8,7 @@ from lexiboost_inference.llm.engines.base import Query, Tokens
 from lexiboost_inference.llm.model import Model
 from lexiboost_inference.llm.scheduler import Search, together
 from lexiboost_inference.tasks import prompts
-from lexiboost_inference.tasks.correct import find_edits
+from lexiboost_inference.tasks.correct import DOUBTED, find_edits
 from lexiboost_inference.tasks.history import History
 from lexiboost_jobs.text import apply_edits
 from lexiboost_lexicon import Lexicon, Word
@@ -19,6 +19,9 @@ STARTS = 3
 """So many of the likeliest first words are followed to their ends."""
 ENDINGS = 6
 """Of the likeliest next tokens, enough to hold the ways in which a line can end."""
+NO_SENTENCE_MARGIN = 1.0
+"""In nats. The message has been labelled a check already, so the model must be sure that it holds no sentence."""
+_QUOTED = regex.compile(r'["“«„]\s*(\w[^"“”«»]* [^"“”«»]+?)\s*["”»“]')
 _END_MARKS = regex.compile(r"[.!]*")
 
 
@@ -28,11 +31,11 @@ def verdict(model: Model, history: History, lexicon: Lexicon) -> Search[str]:
     if not (sentence := (yield from asked_sentence(model, said, "".join(earlier[-1:]), lexicon))):
         return ""
     samples = prompts.samples_for(lexicon.language)
-    if not (edits := (yield from find_edits(model, sentence, lexicon, is_doubted=True))):
+    if not (edits := (yield from find_edits(model, sentence, lexicon, DOUBTED))):
         return samples.approve.format(sentence)
     # The reasons are in English.
     reasons = list(dict.fromkeys(edit.why for edit in edits if lexicon.language == "en"))
-    return " ".join([samples.mend.format(apply_edits(sentence, edits)), *reasons[:MOST_REASONS]])
+    return "\n".join([samples.mend.format(apply_edits(sentence, edits)), *reasons[:MOST_REASONS]])
 
 
 def asked_sentence(model: Model, said: str, previous: str, lexicon: Lexicon) -> Search[str]:
@@ -43,10 +46,15 @@ def asked_sentence(model: Model, said: str, previous: str, lexicon: Lexicon) -> 
     firsts = [model.tokenizer.continuation(f" {text}")[0] for text in [*others, *(word.text for word in words)]]
     [prediction] = yield [Query(prompt, probe=firsts)]
     scores = prediction.probed[len(others) :]
-    if (other := max(zip(prediction.probed, others.values(), strict=False)))[0] > max(scores, default=-math.inf):
-        return other[1]
+    score, other = max(zip(prediction.probed, others.values(), strict=False))
+    if score > max(scores, default=-math.inf) + NO_SENTENCE_MARGIN * (not other):
+        return other
+    if len(quoted := _QUOTED.findall(said)) == 1:
+        return str(quoted[0])
     starts = sorted(range(len(words)), key=lambda start: -scores[start])[:STARTS]
-    return max((yield from together(_followed(model, prompt, said, words[start:]) for start in starts)))[1]
+    spans = yield from together(_followed(model, prompt, said, words[start:]) for start in starts)
+    # Some of the words must be those that ask.
+    return max((span for span in spans if len(lexicon.split(span[1])) < len(words)), default=(0, ""))[1]
 
 
 def _followed(model: Model, prompt: Tokens, said: str, words: list[Word]) -> Search[tuple[float, str]]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 from peft import LoraConfig, inject_adapter_in_model
-from safetensors.torch import save_file
+from safetensors.torch import save
 from torch import Tensor, nn
 from transformers import AutoModelForCausalLM
 
@@ -25,6 +25,8 @@ ADAPTED_SHARE = 0.6
 ADAPTED_PARTS = ("self_attn.o_proj", "mlp.down_proj")
 """A layer's two outputs. No other matrix shares their inputs, so the engines can add to each by itself."""
 RATE = 1.5e-3
+STRENGTH = 0.65
+"""The share of what was learnt that is kept. With all of it, the model turns bland and forgets what it knew."""
 
 
 def train(name: str, talks: Path, file: Path, epochs: float, device: str) -> None:
@@ -50,7 +52,8 @@ def train(name: str, talks: Path, file: Path, epochs: float, device: str) -> Non
 
     checkpoint = file.with_suffix(".checkpoint")
     fit("Training the tutor", parameters, loss_of, len(examples), epochs, RATE, checkpoint)
-    save_file({name: weight.detach().half().cpu() for name, weight in parameters.items()}, file)
+    weights = {name: weight.detach() * (STRENGTH if name.endswith(".up") else 1) for name, weight in parameters.items()}
+    file.write_bytes(save({name: weight.half().cpu() for name, weight in weights.items()}))
     checkpoint.unlink()
 
 

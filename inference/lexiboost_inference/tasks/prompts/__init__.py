@@ -194,12 +194,14 @@ def checks() -> FewShotPrompt:
     return _listed(task, "Message: {}\nTo check:", _read("conversation")["checks"])
 
 
+def topics() -> FewShotPrompt:
+    task = "Label each request: subject (to talk about), scene (a situation to act) or romance (a love scene)."
+    return _listed(task, "Request: {}\nLabel:", _read("scenes")["topics"])
+
+
 def scenes() -> FewShotPrompt:
-    task = (
-        "Turn each learner's request into a role-play: the tutor's part | the learner's part | the learner's goal. "
-        "Say none for a subject to talk about, and romance for any love scene."
-    )
-    return _listed(task, "Request: {}\nPlay:", _read("scenes")["requests"])
+    task = "Turn each learner's request into a role-play: the tutor's part | the learner's part | the learner's goal."
+    return _listed(task, "Request: {}\nPlay:", _read("scenes")["scenes"])
 
 
 def stages() -> FewShotPrompt:
@@ -212,8 +214,8 @@ def stages() -> FewShotPrompt:
 
 
 def recollections() -> FewShotPrompt:
-    task = "Say whether what a learner has told holds the answer to their question."
-    return _listed(task, "Told: {}\nQuestion: {}\nAnswer is there:", _read("conversation")["recollections"])
+    task = "Answer each learner's question from what they have told. If the answer is not there, say No."
+    return _listed(task, "Told: {}\nQuestion: {}\nAnswer:", _read("conversation")["recollections"])
 
 
 def facts() -> FewShotPrompt:
