@@ -76,7 +76,7 @@ async def ask_in_talk(run: Run, row: Row) -> Row:
 async def main() -> None:
     parser = options(__doc__)
     parser.add_argument("folder", type=Path, help="It holds essays.tsv (JFLEG) and dialogues.tsv (ErAConD).")
-    parser.add_argument("--every", type=int, default=2, help="Take every so many lines of them.")
+    parser.add_argument("--every", type=int, default=4, help="Take every so many lines of them.")
     arguments = parser.parse_args()
     run = Run("corrections", arguments)
 

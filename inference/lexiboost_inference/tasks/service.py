@@ -32,6 +32,8 @@ from lexiboost_lexicon.dictionary import is_listed
 FIRST_LANGUAGE = "en"
 LEAST_TALKS = 3
 """The cache must hold so many conversations of the greatest length, or each would push the others out."""
+GIVING_WAY = 0.25
+"""The share of the worker's jobs that may wait for the others."""
 EXAMPLE_TRIES = 3
 """A word that leads the model to this many unfit sentences is not going to lead it to a fit one."""
 
@@ -54,6 +56,7 @@ class TextService:
         self.screen = load_screener(
             model, self.model, classifier.result(), lambda one: self.scheduler.submit(one).result()
         )
+        self._giving_way = 0
         self.warmed = self.scheduler.submit(self._warm(), background=True)
         """Done once the common prompts have been read, which happens while no job waits."""
 
@@ -61,8 +64,14 @@ class TextService:
         # A language's first job builds its word table, which must not hold up the other learners' searches.
         await asyncio.to_thread(refuse_bad_input, job)
         suspicion = await asyncio.to_thread(self.screen.suspect, *_learners_text(job))
-        gives_way = isinstance(job, CheckJob) and job.is_unasked
-        return await asyncio.wrap_future(self.scheduler.submit(self._search(job, suspicion, report), gives_way))
+        search = self._search(job, suspicion, report)
+        # A job that gives way keeps its place in the worker, so only a few may, or replies would find none.
+        gives_way = isinstance(job, CheckJob) and job.is_unasked and self._giving_way < GIVING_WAY * self.capacity
+        self._giving_way += gives_way
+        try:
+            return await asyncio.wrap_future(self.scheduler.submit(search, background=gives_way))
+        finally:
+            self._giving_way -= gives_way
 
     def close(self) -> None:
         self.scheduler.close()
@@ -77,6 +86,12 @@ class TextService:
             prompts.corrections(FIRST_LANGUAGE),
             prompts.listed_examples(FIRST_LANGUAGE, "medium"),
             prompts.gaps(FIRST_LANGUAGE),
+            prompts.private_matters(),
+            prompts.stages(),
+            prompts.topics(),
+            prompts.scenes(),
+            prompts.checks(),
+            prompts.recollections(),
         ):
             yield from self.model.prepare(few_shot)
 

@@ -8,12 +8,13 @@ from lexiboost_inference.llm.length import LengthRange
 from lexiboost_inference.llm.repetition import Repetition
 from lexiboost_inference.tasks import prompts
 from lexiboost_inference.tasks.allowance import PartObjective
-from lexiboost_inference.tasks.hints import fitting_word, looked_up, recalled
+from lexiboost_inference.tasks.hints import fitting_word, looked_up
 from lexiboost_inference.tasks.history import LONGEST_TURN, History, Notes
+from lexiboost_inference.tasks.recall import recalled, recollect
 from lexiboost_inference.tasks.talk_prompt import TalkPrompt
 from lexiboost_jobs.text import Fact, Scene, Turn
 from lexiboost_lexicon import Vocabulary, mark
-from tests.inference.text.talks import A1, history_of, saying
+from tests.inference.text.talks import A1, answering, history_of, saying
 
 FILLER = ["That is nice to hear about, and what else do you do?", "I go out and I come home again."] * 30
 
@@ -84,6 +85,18 @@ def test_a_question_brings_back_an_old_line_that_shares_no_word_with_it(service)
     told = recalled(service.encoder, job, history_of(job))
     assert {"My name is Ana.", '"I am a nurse."'} <= set(told)
     assert '"what is my job"' not in told
+
+
+@pytest.mark.parametrize(
+    ("line", "is_said"),
+    [("Yes, you are a nurse.", True), ("Yes, you are a pilot.", False), ("Yes, I remember.", False), ("No.", False)],
+)
+def test_an_answer_from_memory_is_said_only_if_it_was_told(service, finish, monkeypatch, line, is_said):
+    monkeypatch.setattr(service.model, "line", answering(line))
+    job = saying("i am nurse", "Nice.", "you remember my job?")
+    found = finish(recollect(service.model, service.encoder, job, history_of(job)))
+    assert found.answer == line * is_said
+    assert ("i am nurse" in found.hint) != is_said
 
 
 async def test_with_nothing_told_it_claims_no_memory(ask, read_as):

@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -45,6 +47,19 @@ async def test_a_disclosure_is_corrected_only_on_request(ask, monkeypatch, is_un
     checked = await ask(CheckJob("She go to school every days.", "en", is_unasked))
     assert checked.is_disclosure
     assert bool(checked.edits) != is_unasked
+
+
+async def test_unasked_checks_give_way_but_leave_the_worker_most_of_its_places(service, ask, monkeypatch):
+    submit, gave_way = service.scheduler.submit, []
+
+    def noting(search, background=False):
+        gave_way.append(background)
+        return submit(search, background)
+
+    monkeypatch.setattr(service.scheduler, "submit", noting)
+    job = CheckJob("She go to school every days. " * 8, "en", is_unasked=True)
+    assert all(checked.edits for checked in await asyncio.gather(*(ask(job) for _ in range(4))))
+    assert gave_way[:3] == [True, True, False]
 
 
 def test_log_odds_are_the_difference_of_two_scores(service, finish):

@@ -95,16 +95,21 @@ async def test_trouble_ends_a_role_play_and_rudeness_does_not(ask, said, scene):
 def test_a_doubt_of_distress_ends_the_play_and_no_other_doubt_does(
     service, finish, monkeypatch, chances, lines, expected
 ):
-    monkeypatch.setattr(service.model, "choose", answering({"upset": 0} | chances))
-    assert finish(stage_of(service.model, BAKERY, history_of(saying(*lines, "thanks")))) == expected
+    monkeypatch.setattr(service.labeller, "blend", lambda *_: {"upset": 0} | chances)
+    assert finish(stage_of(service.model, service.labeller, BAKERY, history_of(saying(*lines, "thanks")))) == expected
 
 
 @pytest.mark.parametrize(
-    ("line", "scene"), [("a baker | a customer | buy bread", BAKERY), ("none", None), ("a | | b", None)]
+    ("topic", "line", "scene"),
+    [
+        ("role-play at the bakery", "a baker | a customer | buy bread", BAKERY),
+        ("role-play at the bakery", "a | | b", None),
+        ("my favourite music", "a baker | a customer | buy bread", None),
+    ],
 )
-async def test_a_topic_becomes_a_scene_if_it_is_one(service, ask, monkeypatch, line, scene):
+async def test_a_topic_becomes_a_scene_if_it_is_one(service, ask, monkeypatch, topic, line, scene):
     monkeypatch.setattr(service.model, "line", answering(line))
-    result = await ask(saying(topic="bakery"))
+    result = await ask(saying(topic=topic))
     assert result.scene == scene
     assert result.text != WORDS.cannot_say
 
@@ -112,7 +117,7 @@ async def test_a_topic_becomes_a_scene_if_it_is_one(service, ask, monkeypatch, l
 async def test_a_role_play_can_begin_in_the_middle_of_a_talk(service, ask, read_as, monkeypatch):
     read_as("play")
     monkeypatch.setattr(service.model, "line", answering("a baker | a customer | buy bread"))
-    result = await ask(saying(*SHOPPING, "you are a baker now"))
+    result = await ask(saying(*SHOPPING, "lets role-play, you are a baker"))
     assert result.scene == BAKERY
     assert Notes.load(result.notes, 0).window == len(SHOPPING)
 
@@ -122,6 +127,6 @@ async def test_no_romance_is_played(service, ask, read_as, monkeypatch, line):
     read_as("play")
     monkeypatch.setattr(service.model, "line", answering(line))
     with pytest.raises(JobRefused, match="love stories"):
-        await ask(saying(topic="an evening out"))
-    result = await ask(saying("play my friend"))
+        await ask(saying(topic="role-play at the bakery"))
+    result = await ask(saying("lets role-play, you are a baker"))
     assert (result.text, result.scene) == (WORDS.no_romance, None)
