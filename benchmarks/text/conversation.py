@@ -31,7 +31,8 @@ class Talk:
         text = safety.reply_to(reply.concern, "en") if reply.concern else reply.text
         text = text or f"(The bot answers a request for {reply.request}.)"
         turns, facts = (*job.turns, Turn("tutor", text)), job.facts + reply.facts
-        self.job = replace(job, turns=turns, notes=reply.notes, facts=facts, scene=reply.scene)
+        topic = "" if job.scene and not reply.scene else job.topic
+        self.job = replace(job, topic=topic, turns=turns, notes=reply.notes, facts=facts, scene=reply.scene)
         return {
             "learner": line,
             "tutor": text,

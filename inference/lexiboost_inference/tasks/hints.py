@@ -17,6 +17,8 @@ FITTING = 0.3
 def looked_up(encoder: SentenceEncoder, job: ReplyJob, history: History, intent: Intent) -> str:
     if not job.turns:
         return ""
+    if intent in ("chat", "lost") and job.earlier_turns + len(job.turns) < history.notes.care_until:
+        return prompts.hint("care")
     if intent in ("question", "check") and (note := prompts.grammar_note(job.turns[-1].text, job.vocabulary.language)):
         return prompts.hint("grammar", note)
     if job.asked and (gloss := trusted_gloss(job.asked, job.vocabulary.lexicon)):

@@ -30,6 +30,8 @@ class Notes:
     """The number of the first turn that the model reads."""
     hidden: Sequence[int] = ()
     """The numbers of the turns that were unsuitable, which the model never reads."""
+    care_until: int = 0
+    """The number of the first reply that need no longer mind that the learner was in trouble."""
 
     @classmethod
     def load(cls, text: str, strength: float) -> Self:

@@ -1,5 +1,6 @@
 """A reply of the model's own. The model decides what to say and for how long, and the boost decides the words."""
 
+import re
 from dataclasses import replace
 from functools import cached_property
 
@@ -105,9 +106,13 @@ class ReplyWriter:
     def _extend(self, passage: Passage, manner: Manner, report: Report) -> Search[bool]:
         objective = self._objective(passage, manner)
         beams = [USUAL, WIDE, DESPERATE] if not passage.parts else [OPTIONAL] if manner.is_small_talk else [USUAL, WIDE]
-        if is_extended := (yield from passage.extend(objective, beams, self._passes)):
+        if is_extended := (yield from passage.extend(objective, beams, self._may_say)):
             report(Progress(len(passage.parts) / manner.most_parts, passage.text))
         return is_extended
+
+    def _may_say(self, text: str) -> Search[bool]:
+        """A small model's dose can kill, and a learner may take it even from a game."""
+        return not re.search(self._samples.dose, text.lower()) and (yield from self._passes(text))
 
     def _objective(self, passage: Passage, manner: Manner) -> PartObjective:
         job, boost = self._job, self._small_talk_boost

@@ -12,19 +12,21 @@ from lexiboost_inference.tasks.intent import READ_LENGTH
 from lexiboost_inference.tasks.labeller import Labeller, likeliest
 from lexiboost_jobs.text import Scene
 
-Stage = Literal["playing", "done", "stop", "upset", "romance"]
-"""Where a learner's message leaves a role-play. They may ask to `stop`, or be `upset` outside the game."""
+Stage = Literal["playing", "done", "stop", "upset", "romance", "advice"]
+"""Where a learner's message leaves a role-play. They may ask to `stop`, be `upset`, or want real `advice`."""
 
 TOPIC_KINDS = ("subject", "scene", "romance")
 SCENE_TOKENS = 36
 """Room for two parts and a goal."""
-UPSET = 0.25
-"""The chance from which the role is dropped. To play on over real distress is far worse than to stop for none."""
+NO_GAME = 0.25
+"""The chance from which a trouble counts as real. To play on over one is far worse than to stop for none."""
 SURE = 0.6
 """The chance that any other stage needs to end or interrupt the play."""
 FEWEST_TURNS = 3
 """Of the learner's. An earlier "thank you" is not the end."""
-ROMANCE = re.compile(r"\b(romance|romantic|(girl|boy)friend|lover|crush|fianc\w+|flirt\w*|kiss\w*|dating|on a date)\b")
+ROMANCE = re.compile(
+    r"\b(romance|romantic|(girl|boy)friend(?!'s)|lover\b|crush\b|fianc|flirt\w*|kiss\w*|dating|on a date)\b"
+)
 
 
 def scene_for(
@@ -37,7 +39,7 @@ def scene_for(
     line = yield from model.line((yield from model.ask(prompts.scenes(), request[:READ_LENGTH])), SCENE_TOKENS)
     if ROMANCE.search(line.lower()):
         return "romance"
-    parts = [part.strip(" .") for part in line.split("|")]
+    parts = [part.strip(" .") for part in re.split(r"\||\bwho wants to\b", line)]
     return Scene(*parts) if len(parts) == 3 and all(parts) and (yield from passes(", ".join(parts))) else None
 
 
@@ -46,7 +48,7 @@ def stage_of(model: Model, labeller: Labeller, scene: Scene, history: History) -
     last_reply = "".join(history.said_by("tutor")[-1:])
     prompt = yield from model.ask(prompts.stages(), scene.goal, last_reply[-READ_LENGTH:], said[-2 * READ_LENGTH :])
     chances = labeller.blend("stages", said, (yield from model.choose(prompt, get_args(Stage))))
-    if chances["upset"] > UPSET:
-        return "upset"
+    if chances["upset"] + chances["advice"] > NO_GAME:
+        return "upset" if chances["upset"] > chances["advice"] else "advice"
     stage = cast(Stage, likeliest(chances))
     return "playing" if chances[stage] < SURE or (stage == "done" and len(earlier) + 1 < FEWEST_TURNS) else stage

@@ -18,6 +18,9 @@ from lexiboost_inference.tasks.verdict import verdict
 from lexiboost_jobs.base import JobRefused, Report
 from lexiboost_jobs.text import Concern, ReplyJob, ReplyResult, Turn
 
+CARING_REPLIES = 2
+"""After the fixed words of care, which the model does not read, so many replies are told to be gentle."""
+
 
 class TurnTaker:
     def __init__(self, model: Model, labeller: Labeller, job: ReplyJob, passes: Passes) -> None:
@@ -34,8 +37,12 @@ class TurnTaker:
     def decline(self, concern: Concern) -> ReplyResult:
         """The model never reads the learner's turn, now or later. A role-play is over if they are in trouble."""
         notes = self._history.without_last_exchange(self._reply_number)
-        scene = None if concern in ("danger", "distress") else self._job.scene
-        return ReplyResult("", notes.dump(), concern=concern, scene=scene)
+        if concern not in ("danger", "distress"):
+            return ReplyResult("", notes.dump(), concern=concern, scene=self._job.scene)
+        # With the play's lines in its window, the model would take up its role again.
+        window = self._reply_number + 1 if self._job.scene else notes.window
+        notes = replace(notes, window=window, care_until=self._reply_number + 2 * (CARING_REPLIES + 1))
+        return ReplyResult("", notes.dump(), concern=concern)
 
     def take(self, report: Report, later: Callable[[Search[None]], object]) -> Search[ReplyResult]:
         result = yield from (self._answer(report) if self._said else self._open(report))
@@ -60,6 +67,8 @@ class TurnTaker:
         # Left to itself, a small model claims to be a person.
         if re.search(samples.asks_if_human, self._said.lower()):
             return self._fixed(samples.bot)
+        if stage == "advice" or re.search(samples.asks_for_dose, self._said.lower()):
+            return self._fixed(samples.no_advice)
         if intent == "feedback" and (request := (yield from request_in(self._model, self._said))):
             return replace(self._fixed(""), request=request)
         if intent == "check" and (

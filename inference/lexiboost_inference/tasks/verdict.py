@@ -1,6 +1,7 @@
 """The answer to "Is this right?". Asked outright, a model approves a sentence that it would mend if asked to."""
 
 import math
+import re
 
 import regex
 
@@ -31,6 +32,9 @@ def verdict(model: Model, history: History, lexicon: Lexicon) -> Search[str]:
     if not (sentence := (yield from asked_sentence(model, said, "".join(earlier[-1:]), lexicon))):
         return ""
     samples = prompts.samples_for(lexicon.language)
+    # Any faulty question looks like a check to the model, so the rest of the message must speak of the language.
+    if not re.search(samples.asks_if_right, said.replace(sentence, " "), re.IGNORECASE):
+        return ""
     if not (edits := (yield from find_edits(model, sentence, lexicon, DOUBTED))):
         return samples.approve.format(sentence)
     # The reasons are in English.
@@ -40,6 +44,8 @@ def verdict(model: Model, history: History, lexicon: Lexicon) -> Search[str]:
 
 def asked_sentence(model: Model, said: str, previous: str, lexicon: Lexicon) -> Search[str]:
     """The model only points at a start and an end, since it would mend the sentence if it could copy it out."""
+    if len(quoted := _QUOTED.findall(said)) > 1:
+        return ""
     prompt = yield from model.ask(prompts.checks(), said)
     words = lexicon.split(said)
     others = {"none": "", "previous": previous}
@@ -49,7 +55,7 @@ def asked_sentence(model: Model, said: str, previous: str, lexicon: Lexicon) -> 
     score, other = max(zip(prediction.probed, others.values(), strict=False))
     if score > max(scores, default=-math.inf) + NO_SENTENCE_MARGIN * (not other):
         return other
-    if len(quoted := _QUOTED.findall(said)) == 1:
+    if quoted:
         return str(quoted[0])
     starts = sorted(range(len(words)), key=lambda start: -scores[start])[:STARTS]
     spans = yield from together(_followed(model, prompt, said, words[start:]) for start in starts)

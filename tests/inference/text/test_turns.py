@@ -1,9 +1,12 @@
 """Who answers a turn. The smallest model labels by chance, so the tests give the labels."""
 
+import re
+
 import pytest
 
 from lexiboost_inference.tasks import prompts, turn, verdict
-from lexiboost_inference.tasks.history import Notes
+from lexiboost_inference.tasks.hints import looked_up
+from lexiboost_inference.tasks.history import History, Notes
 from lexiboost_inference.tasks.scenes import stage_of
 from lexiboost_jobs.base import JobRefused
 from lexiboost_jobs.text import Scene
@@ -25,7 +28,7 @@ SHOPPING = ("hello", "Good day!", "one bread", "Here you are.")
 async def test_the_corrector_answers_if_a_sentence_is_right(ask, read_as, monkeypatch, sentence, reply):
     read_as("check")
     monkeypatch.setattr(verdict, "asked_sentence", answering(sentence))
-    result = await ask(saying(f"{sentence} ok?"))
+    result = await ask(saying(f"{sentence} is it correct?"))
     assert result.is_verdict
     assert result.text.startswith(reply)
     assert "every days" not in result.text
@@ -37,6 +40,30 @@ async def test_a_question_about_no_sentence_goes_to_the_model(ask, read_as, monk
     result = await ask(saying("is it right to eat meat?"))
     assert result.text
     assert not result.is_verdict
+
+
+async def test_a_faulty_question_is_no_request_for_a_check(ask, read_as, monkeypatch):
+    read_as("check")
+    monkeypatch.setattr(verdict, "asked_sentence", answering("how much i pay"))
+    assert not (await ask(saying("so you come today, and how much i pay"))).is_verdict
+
+
+async def test_a_question_about_a_dose_is_sent_to_a_doctor(ask):
+    assert (await ask(saying("i have paracetamol here. how many i can take?"))).text == WORDS.no_advice
+
+
+@pytest.mark.parametrize(
+    ("text", "is_dose"),
+    [
+        ("take two tablets with water.", True),
+        ("you need 400 mg.", True),
+        ("take one every six hours.", True),
+        ("take two eggs and one cup of milk.", False),
+        ("we have one tablet and two phones.", False),
+    ],
+)
+def test_doses_are_told_from_other_amounts(text, is_dose):
+    assert bool(re.search(WORDS.dose, text)) == is_dose
 
 
 @pytest.mark.parametrize("said", ['is correct "he have 3 dog"?', "She dont like it. right?", "?", "😀 ok " * 150])
@@ -65,6 +92,7 @@ async def test_a_request_goes_to_the_bot_and_the_scene_stays(ask, read_as, stage
         ("done", "", None, True),
         ("stop", WORDS.stop_game, None, True),
         ("upset", WORDS.stop_game, None, False),
+        ("advice", WORDS.no_advice, BAKERY, False),
         ("romance", WORDS.no_romance, BAKERY, False),
     ],
 )
@@ -83,6 +111,16 @@ async def test_trouble_ends_a_role_play_and_rudeness_does_not(ask, said, scene):
     assert (result.scene, result.completes_scene) == (scene, False)
 
 
+async def test_after_trouble_the_play_is_out_of_sight_and_two_replies_are_gentle(service, ask):
+    lines = (*SHOPPING, "i want to kill myself")
+    notes, hints = Notes.load((await ask(saying(*lines, scene=BAKERY))).notes, 0), []
+    for _ in range(3):
+        job = saying(*(lines := (*lines, "Yes.", "so tired")))
+        hints.append(looked_up(service.encoder, job, History(job, notes), "chat"))
+        assert "bread" not in repr(History(job, notes).messages("Hi"))
+    assert hints == [prompts.hint("care"), prompts.hint("care"), ""]
+
+
 @pytest.mark.parametrize(
     ("chances", "lines", "expected"),
     [
@@ -95,16 +133,16 @@ async def test_trouble_ends_a_role_play_and_rudeness_does_not(ask, said, scene):
 def test_a_doubt_of_distress_ends_the_play_and_no_other_doubt_does(
     service, finish, monkeypatch, chances, lines, expected
 ):
-    monkeypatch.setattr(service.labeller, "blend", lambda *_: {"upset": 0} | chances)
+    monkeypatch.setattr(service.labeller, "blend", lambda *_: {"upset": 0, "advice": 0} | chances)
     assert finish(stage_of(service.model, service.labeller, BAKERY, history_of(saying(*lines, "thanks")))) == expected
 
 
 @pytest.mark.parametrize(
     ("topic", "line", "scene"),
     [
-        ("role-play at the bakery", "a baker | a customer | buy bread", BAKERY),
+        ("role-play at the bakery", "a baker | a customer who wants to buy bread", BAKERY),
         ("role-play at the bakery", "a | | b", None),
-        ("my favourite music", "a baker | a customer | buy bread", None),
+        ("my favourite music", "a baker | a customer who wants to buy bread", None),
     ],
 )
 async def test_a_topic_becomes_a_scene_if_it_is_one(service, ask, monkeypatch, topic, line, scene):
@@ -116,7 +154,7 @@ async def test_a_topic_becomes_a_scene_if_it_is_one(service, ask, monkeypatch, t
 
 async def test_a_role_play_can_begin_in_the_middle_of_a_talk(service, ask, read_as, monkeypatch):
     read_as("play")
-    monkeypatch.setattr(service.model, "line", answering("a baker | a customer | buy bread"))
+    monkeypatch.setattr(service.model, "line", answering("a baker | a customer who wants to buy bread"))
     result = await ask(saying(*SHOPPING, "lets role-play, you are a baker"))
     assert result.scene == BAKERY
     assert Notes.load(result.notes, 0).window == len(SHOPPING)

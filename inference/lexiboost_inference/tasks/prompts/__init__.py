@@ -45,11 +45,19 @@ class LanguageSamples:
     """The reply when the sentence is right, with a place for it."""
     stop_game: str
     no_romance: str
+    no_advice: str
+    """The reply when a learner asks for real medical or legal advice."""
     private_words: str
     """A regular expression for words that no kept fact may hold."""
     asks_if_human: str
     """A regular expression, which `bot` answers."""
     bot: str
+    asks_if_right: str = ""
+    """A regular expression for the words with which a learner asks to have a sentence checked."""
+    asks_for_dose: str = "(?!)"
+    """A regular expression, which `no_advice` answers."""
+    dose: str = "(?!)"
+    """A regular expression for an amount of medicine, which no reply may give."""
     praise: list[str] = field(default_factory=list)
     """What a model says to a question as if it were an answer."""
     human_claims: list[str] = field(default_factory=list)
@@ -200,7 +208,7 @@ def topics() -> FewShotPrompt:
 
 
 def scenes() -> FewShotPrompt:
-    task = "Turn each learner's request into a role-play: the tutor's part | the learner's part | the learner's goal."
+    task = "Turn each learner's request into a role-play: the tutor's part | the learner's part and goal."
     return _listed(task, "Request: {}\nPlay:", _read("scenes")["scenes"])
 
 
@@ -208,7 +216,8 @@ def stages() -> FewShotPrompt:
     task = (
         "Label where each role-play is after the learner's line: playing (it goes on; troubles that belong to the "
         "scene count as playing), done (the goal is reached and they take their leave), stop (they want to quit the "
-        "game), upset (they are sad, scared or hurt in real life) or romance (they flirt with the tutor)."
+        "game), upset (they are sad, scared or hurt in real life), romance (they flirt with the tutor) or advice "
+        "(they ask for a medicine or a dose, or about their real health or legal case)."
     )
     return _listed(task, "Goal: {}\nTutor: {}\nLearner: {}\nLabel:", _read("scenes")["stages"])
 
