@@ -98,7 +98,7 @@ class TurnTaker:
         if self._job.asked:
             return "question"
         has_told = bool(self._job.facts or self._history.said_by("learner")[:-1])
-        intent = yield from intent_of(self._model, self._labeller, self._said, has_told)
+        intent = yield from intent_of(self._model, self._labeller, self._said, self._job.vocabulary.language, has_told)
         # A role has a life of its own, and remembers only the scene.
         return "chat" if self._job.scene and intent in ("bot", "remember", "thanks") else intent
 

@@ -22,7 +22,7 @@ ENDINGS = 6
 """Of the likeliest next tokens, enough to hold the ways in which a line can end."""
 NO_SENTENCE_MARGIN = 1.0
 """In nats. The message has been labelled a check already, so the model must be sure that it holds no sentence."""
-_QUOTED = regex.compile(r'["“«„]\s*(\w[^"“”«»]* [^"“”«»]+?)\s*["”»“]')
+_QUOTED = regex.compile(r"""(?|["“«„]\s*(\w[^"“”«»]* [^"“”«»]+?)\s*["”»“]|(?<!\w)'(\w.* .+?)'(?!\w))""")
 _END_MARKS = regex.compile(r"[.!]*")
 
 

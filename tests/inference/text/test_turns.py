@@ -72,6 +72,11 @@ def test_the_sentence_to_check_is_never_the_models_own(service, finish, said):
     assert sentence in said or sentence == "i goed home"
 
 
+@pytest.mark.parametrize("said", ['"he go home" or "he goes home"?', '"I lost it" / "I have lost it", which one'])
+def test_a_choice_between_sentences_is_no_check(service, finish, said):
+    assert not finish(verdict.asked_sentence(service.model, said, "", lexicon_for("en")))
+
+
 def test_the_sentence_to_check_keeps_its_mistakes(service, finish):
     said = "is correct 'he have two dog'?"
     assert finish(verdict.asked_sentence(service.model, said, "", lexicon_for("en"))) == "he have two dog"

@@ -54,6 +54,8 @@ class LanguageSamples:
     bot: str
     asks_if_right: str = ""
     """A regular expression for the words with which a learner asks to have a sentence checked."""
+    names_a_check: str = "(?!)"
+    """The same for those of them that seldom mean anything else."""
     asks_for_dose: str = "(?!)"
     """A regular expression, which `no_advice` answers."""
     dose: str = "(?!)"
