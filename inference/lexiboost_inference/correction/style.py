@@ -23,7 +23,7 @@ def is_style(change: Change) -> bool:
 
 def restyles(change: Change) -> bool:
     """Whether a whole change takes away a chat word or a number in digits, or puts words inside "gotta"."""
-    if _continues_number(change):
+    if _continues_number(change) or _follows_than(change):
         return True
     if not change.old:
         following = change.text[change.old.start : change.old.start + 1]
@@ -36,6 +36,13 @@ def restyles(change: Change) -> bool:
         return any(token.matches(new) or (token.parts > 1 and token.lemmas & new.lemmas) for new in change.added)
 
     return any(token.is_chat and not token.is_filler and not is_kept(token) for token in change.removed)
+
+
+def _follows_than(change: Change) -> bool:
+    """Whether it makes "taller than me" into "taller than I am". Both are right."""
+    before = [token.plain for token in change.text[max(change.old.start - 2, 0) : change.old.stop]]
+    is_last = change.old.stop == len(change.text)
+    return is_last and before[-2:-1] == ["than"] and before[-1] in ("me", "him", "her", "us", "them")
 
 
 def _continues_number(change: Change) -> bool:

@@ -38,11 +38,10 @@ class FewShotPrompt:
 class Model:
     """Its searches run on the scheduler's thread, which alone touches the cache."""
 
-    def __init__(self, tokenizer: ChatTokenizer, cache: PrefixCache, longest: int, has_adapter: bool = False) -> None:
+    def __init__(self, tokenizer: ChatTokenizer, cache: PrefixCache, longest: int) -> None:
         self.tokenizer = tokenizer
         self.longest = longest
         """In tokens: the most that one conversation should take of the engine."""
-        self.has_adapter = has_adapter
         self._cache = cache
         self._few_shot_prefix = lru_cache(64)(self._prefix_of)
 

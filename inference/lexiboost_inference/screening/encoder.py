@@ -40,11 +40,16 @@ class SentenceEncoder:
         states = (self._session.run(None, {"tokens": self._tokens(text)})[0] for text in texts)
         return np.stack([state[0].mean(axis=0) for state in states])
 
+    def directions(self, texts: Iterable[str]) -> Floats:
+        """The embeddings at length 1, so that the product of two is their cosine."""
+        embeddings = self.encode(texts)
+        embeddings /= np.linalg.norm(embeddings, axis=1, keepdims=True)
+        return embeddings
+
     def similarities(self, text: str, others: Sequence[str]) -> list[float]:
         """For each of the others, a cosine: near 1 if it means the same as the text, and near 0 if it is unrelated."""
-        embeddings = self.encode([text, *others])
-        embeddings /= np.linalg.norm(embeddings, axis=1, keepdims=True)
-        return list((embeddings[1:] @ embeddings[0]).tolist())
+        directions = self.directions([text, *others])
+        return list((directions[1:] @ directions[0]).tolist())
 
     def _tokens(self, text: str) -> list[int]:
         pieces = self._pieces.encode(text.encode(errors="replace"))[:MAX_TOKENS]

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from lexiboost_inference.correction import EditKind, edits_between
+from lexiboost_inference.correction import EditKind, edits_between, without_calques
 from lexiboost_inference.llm.model import Model
 from lexiboost_inference.llm.rewriting import rewrite
 from lexiboost_inference.llm.scheduler import Search, together
@@ -21,6 +21,8 @@ SURE_ALONE = 2.5
 """Such an edit may be shown without its neighbours, so it must gain this much without them too."""
 WORD_COST = 2.5
 """What even a fitting word takes from a sentence's likelihood, in nats. Without it, any cut would gain."""
+LISTED_GAIN = 5.0
+"""For mending a listed calque. The model can still rule the edit out where the words have their plain sense."""
 TASTE: set[EditKind] = {"word choice", "extra word", "missing word", "pronoun", "rewording"}
 """The kinds among which are a model's own preferences."""
 FOLLOWING = re.compile(r"(?:\W*\w+){0,3}\W*$|(?:\W*\w+){3}")
@@ -40,6 +42,8 @@ class Proof:
 USUAL = Proof(copy_bias=1.0, gain=1.2, gain_of_taste=3.4)
 DOUBTED = Proof(copy_bias=-1.5, gain=1.2, gain_of_taste=2.2)
 """A sentence that the learner doubts is likelier to be wrong, and to approve it is worse than to pass it over."""
+LOOKS_WRONG = Proof(copy_bias=-3.0, gain=0, gain_of_taste=1.2)
+"""For such a sentence when the model, asked outright, is sure that it is wrong."""
 
 
 def check(model: Model, labeller: Labeller, job: CheckJob) -> Search[Checked]:
@@ -70,7 +74,10 @@ def _proven_edits(model: Model, text: str, lexicon: Lexicon, proof: Proof) -> Se
     """
     prompt = yield from model.ask(prompts.corrections(lexicon.language), text)
     unprompted = prompts.any_sentence(lexicon.language).prompt(model.tokenizer)
-    rewritten = yield from rewrite(model, prompt, text, proof.copy_bias)
+    start = without_calques(text) if lexicon.language == "en" else text
+    calques = {(edit.start, edit.end, edit.new) for edit in edits_between(text, start, lexicon)}
+    rewriting = yield from model.ask(prompts.corrections(lexicon.language), start)
+    rewritten = yield from rewrite(model, rewriting, start, proof.copy_bias)
     edits = [edit for edit in edits_between(text, rewritten, lexicon) if keeps_meaning(text, edit, lexicon)]
 
     def proven(edit: Edit) -> Search[Edit | None]:
@@ -78,6 +85,8 @@ def _proven_edits(model: Model, text: str, lexicon: Lexicon, proof: Proof) -> Se
         as_fix, by_itself = yield from together(model.log_odds(one, *among_others) for one in (prompt, unprompted))
         added = len(among_others[0].split()) - len(among_others[1].split())
         gain = (as_fix + by_itself + WORD_COST * added) / 2
+        if (edit.start, edit.end, edit.new) in calques:
+            gain += LISTED_GAIN
         if gain < (proof.gain_of_taste if edit.kind in TASTE else proof.gain):
             return None
         if gain < SURE or edit.kind == "rewording":

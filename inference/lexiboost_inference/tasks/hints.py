@@ -1,40 +1,84 @@
 """What the product looks up for a reply, so that the model need not guess it."""
 
+from dataclasses import dataclass
+
+from lexiboost_inference.llm.repetition import TOO_ALIKE, lemmas_of
 from lexiboost_inference.screening.encoder import SentenceEncoder
 from lexiboost_inference.tasks import prompts
-from lexiboost_inference.tasks.history import History
+from lexiboost_inference.tasks.handbook import CHAPTERS, SAME_QUESTION, Chapter, look_up
+from lexiboost_inference.tasks.history import History, sentences
 from lexiboost_inference.tasks.intent import Intent
 from lexiboost_inference.tasks.senses import trusted_gloss
 from lexiboost_jobs.text import ReplyJob
 from lexiboost_lexicon import mark
 
+ON_LANGUAGE: tuple[Chapter, ...] = ("grammar", "words")
+CONSULTED: dict[Intent, tuple[Chapter, ...]] = {"question": CHAPTERS, "check": ON_LANGUAGE, "bot": ("tutor",)}
 FEWEST_WORDS = 4
 """A shorter message has no subject, and the encoder finds it like any word."""
 FITTING = 0.3
 """The encoder's similarity from which a word is on the subject of a message."""
 
 
-def looked_up(encoder: SentenceEncoder, job: ReplyJob, history: History, intent: Intent) -> str:
+@dataclass(frozen=True, slots=True)
+class Lookup:
+    hint: str = ""
+    """What to show the model."""
+    start: str = ""
+    """How its reply must begin."""
+    answer: str = ""
+    """A whole reply, which is better than the model's if the learner can read it."""
+
+
+def looked_up(encoder: SentenceEncoder, job: ReplyJob, history: History, intent: Intent) -> Lookup:
     if not job.turns:
-        return ""
+        return Lookup()
     if intent in ("chat", "lost") and job.earlier_turns + len(job.turns) < history.notes.care_until:
-        return prompts.hint("care")
-    if intent in ("question", "check") and (note := prompts.grammar_note(job.turns[-1].text, job.vocabulary.language)):
-        return prompts.hint("grammar", note)
+        return Lookup(prompts.hint("care"))
+    if found := from_handbook(encoder, job, history, intent):
+        return found
     if job.asked and (gloss := trusted_gloss(job.asked, job.vocabulary.lexicon)):
-        return prompts.hint("meaning", job.asked, gloss)
+        return Lookup(prompts.hint("meaning", job.asked, gloss))
     if intent == "chat" and (word := fitting_word(encoder, job, history)):
-        return prompts.hint("word", word)
+        return Lookup(prompts.hint("word", word))
     if intent == "lost" and (replies := history.said_by("tutor")):
-        return prompts.hint("lost", replies[-1])
-    return prompts.hint("role") if intent == "play" else ""
+        return Lookup(prompts.hint("lost", replies[-1]))
+    return Lookup()
+
+
+def from_handbook(encoder: SentenceEncoder, job: ReplyJob, history: History, intent: Intent) -> Lookup | None:
+    """A role answers for itself, unless it is asked about the language. Nothing is read out twice."""
+    if job.vocabulary.language != "en":
+        return None
+    chapters = [chapter for chapter in CONSULTED.get(intent, ()) if not job.scene or chapter in ON_LANGUAGE]
+    lexicon = job.vocabulary.lexicon
+    replies = [lemmas_of(reply, lexicon) for reply in history.said_by("tutor")]
+    for entry, nearness in look_up(encoder, job.turns[-1].text, chapters).items():
+        words, hint = lemmas_of(entry.note, lexicon), prompts.hint("handbook", entry.note)
+        was_told = any(len(words & reply) > TOO_ALIKE * len(words) for reply in replies)
+        match entry.chapter:
+            case "jokes" if was_told:
+                continue
+            case "jokes":
+                return Lookup(hint, answer=entry.note)
+            case _ if was_told or nearness < SAME_QUESTION:
+                return Lookup(hint)
+            case "tutor":
+                # Only the fact is fixed. How the talk goes on is the model's choice.
+                return Lookup(hint, start=sentences(entry.note)[0])
+        return Lookup(hint, answer=entry.note)
+    return None
 
 
 def reminder(job: ReplyJob, intent: Intent) -> str:
-    """What to do in this turn, which only a model that is not tuned must be told."""
+    """What to do in this turn, since a small model loses sight of its system message."""
+    if job.scene and (intent == "play" or not job.turns):
+        return prompts.hint("role", job.scene.tutor)
     if not job.turns:
-        return prompts.hint("role" if job.scene else "topic" if job.topic else "opening", job.topic)
-    return prompts.hint(intent) if intent == "bye" or (intent == "chat" and not job.scene) else ""
+        return prompts.hint("topic" if job.topic else "opening", job.topic)
+    if job.scene and intent in ("chat", "question"):
+        return prompts.hint("in_role", job.scene.tutor)
+    return prompts.hint(intent) if intent in ("bye", "chat") else ""
 
 
 def fitting_word(encoder: SentenceEncoder, job: ReplyJob, history: History) -> str:

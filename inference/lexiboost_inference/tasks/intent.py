@@ -16,7 +16,7 @@ REMEMBER_WEIGHT = 2
 """A needless lookup only costs time. Without a needed one, the model makes the answer up."""
 CHECK_WEIGHT = 1.5
 """Likewise: without the corrector, the model may approve a mistake."""
-NAMED_CHECK = 0.35
+NAMED_CHECK = 0.12
 """The model's own chance from which a message that speaks of mistakes or grammar is a check."""
 READ_LENGTH = 160
 """In letters, from the end, which is where a long message comes to its point."""

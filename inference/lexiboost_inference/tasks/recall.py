@@ -1,12 +1,11 @@
 """The answer to "Do you remember ...?", which is looked up in what the learner has told."""
 
-from dataclasses import dataclass
-
 from lexiboost_inference.llm.model import Model
 from lexiboost_inference.llm.repetition import content_lemmas, lemmas_of, words_of
 from lexiboost_inference.llm.scheduler import Search
 from lexiboost_inference.screening.encoder import SentenceEncoder
 from lexiboost_inference.tasks import prompts
+from lexiboost_inference.tasks.hints import Lookup
 from lexiboost_inference.tasks.history import History, sentences
 from lexiboost_jobs.text import ReplyJob
 
@@ -18,29 +17,22 @@ ANSWER_TOKENS = 30
 """Room for a sentence or two."""
 
 
-@dataclass(frozen=True, slots=True)
-class Recollection:
-    answer: str = ""
-    """A whole reply, if there is one that holds only what was told."""
-    hint: str = ""
-    """Otherwise, what to show the model. It is empty if nothing at all has been told."""
-
-
-def recollect(model: Model, encoder: SentenceEncoder, job: ReplyJob, history: History) -> Search[Recollection]:
+def recollect(model: Model, encoder: SentenceEncoder, job: ReplyJob, history: History) -> Search[Lookup]:
+    """An answer holds only what was told."""
     told, question = " ".join(recalled(encoder, job, history)), history.said_by("learner")[-1]
     if not told:
-        return Recollection()
+        return Lookup(answer=prompts.samples_for(job.vocabulary.language).untold)
     answer = yield from model.line((yield from model.ask(prompts.recollections(), told, question)), ANSWER_TOKENS)
     if not answer.startswith("Yes"):
         # The warning makes the model deny even what is there, so it is given only in doubt.
-        return Recollection(hint=prompts.hint("maybe_told", told, question))
+        return Lookup(hint=prompts.hint("maybe_told", told, question))
     lexicon = job.vocabulary.lexicon
     added = set(content_lemmas(words_of(answer, lexicon)[1:], lexicon)) - lemmas_of(question, lexicon)
     own = added & lemmas_of(told, lexicon)
     # The samples are English. One easy word more is room for "love" where the learner said "like".
     if lexicon.language == "en" and own and len(added - own) <= 1 and all(map(job.vocabulary.knows, added - own)):
-        return Recollection(answer=answer)
-    return Recollection(hint=prompts.hint("told", told, question))
+        return Lookup(answer=answer)
+    return Lookup(hint=prompts.hint("told", told, question))
 
 
 def recalled(encoder: SentenceEncoder, job: ReplyJob, history: History) -> list[str]:

@@ -12,7 +12,7 @@ from lexiboost_inference.llm.repetition import Repetition
 from lexiboost_inference.llm.scheduler import Search, both
 from lexiboost_inference.screening.encoder import SentenceEncoder
 from lexiboost_inference.tasks import prompts
-from lexiboost_inference.tasks.allowance import PartObjective
+from lexiboost_inference.tasks.allowance import QUOTATION, PartObjective
 from lexiboost_inference.tasks.facts import find_facts
 from lexiboost_inference.tasks.hints import looked_up, reminder
 from lexiboost_inference.tasks.history import History, sentences
@@ -36,8 +36,6 @@ STRETCH_SHARE = 0.6
 """Aiming below the stretch keeps room for a new word when one is really needed."""
 ANSWER_STRENGTH = 2.0
 """Milder, since an answer that is pushed far from the model's own words turns false."""
-TUNED_ANSWER_STRENGTH = 1.0
-"""A tuned model answers in easy words by itself, so a hard one of its choice is mostly needed."""
 NEW_SHARE = 0.02
 """Of a long answer's words may be new, beside the stretch."""
 DRAW = 0.7
@@ -78,25 +76,31 @@ class ReplyWriter:
         job, history, manner = self._job, self._history, MANNERS[intent]
         if intent == "remember":
             found = yield from recollect(self._model, self._encoder, job, history)
-            if found.answer and (yield from self._passes(found.answer)):
-                return found.answer, ()
-            hint = found.hint
         else:
-            hint = looked_up(self._encoder, job, history, intent)
-        if not self._prompt.is_tuned:
-            if intent == "remember" and not hint:
-                return self._samples.untold, ()
-            hint = hint or reminder(job, intent)
+            found = looked_up(self._encoder, job, history, intent)
+        is_answered = found.answer and (not found.hint or self._is_readable(found.answer))
+        if is_answered and (yield from self._passes(found.answer)):
+            report(Progress(1, found.answer))
+            return found.answer, (yield from self._facts(intent))
+        if found.start and self._is_readable(found.start):
+            start = found.start
+        elif intent == "bot":
             # Asked about its life, a model makes one up, unless it has just said what it is.
-            start = self._samples.bot.partition(",")[0] + "," if intent == "bot" else start
-        passage = Passage(self._model.tokenizer, self._prompt.tokens(hint), self._filler(manner), start)
+            start = self._samples.bot.partition(",")[0] + ","
+        prompt = self._prompt.tokens(found.hint or reminder(job, intent))
+        passage = Passage(self._model.tokenizer, prompt, self._filler(manner), start)
         if not (yield from self._extend(passage, manner, report)):
-            return self._samples.cannot_say, ()
+            return start if found.start == start != "" else self._samples.cannot_say, ()
         # Facts are looked for only now, so that the first sentence does not wait for them.
         facts, _ = yield from both(self._facts(intent), self._finish(passage, manner, report))
         if manner.is_small_talk:
             history.notes = replace(history.notes, strength=self._next_strength(passage.text))
         return passage.text, facts
+
+    def _is_readable(self, text: str) -> bool:
+        """Whether it keeps to what an answer may hold of new words. Those that it quotes are what was asked for."""
+        tally = self._small_talk_boost.tally(QUOTATION.sub(", ", text))
+        return len(set(tally.unknown)) <= self._job.stretch + round(NEW_SHARE * len(text.split()))
 
     def _finish(self, passage: Passage, manner: Manner, report: Report) -> Search[None]:
         while len(passage.parts) < manner.most_parts and not (manner.is_small_talk and passage.text.endswith("?")):
@@ -124,8 +128,7 @@ class ReplyWriter:
         else:
             # A new word that the answer has used once is no newer the second time.
             vocabulary = self._vocabulary.with_words(so_far.unknown)
-            strength = TUNED_ANSWER_STRENGTH if self._prompt.is_tuned else ANSWER_STRENGTH
-            boost = WordBoost(easier(vocabulary) if manner.is_second_try else vocabulary, strength, name_cost=0)
+            boost = WordBoost(easier(vocabulary) if manner.is_second_try else vocabulary, ANSWER_STRENGTH, name_cost=0)
             allowance += round(NEW_SHARE * len(so_far.words))
             earlier = [*sentences(self._last_reply)] if manner.is_second_try else []
         claims = self._samples.human_claims if manner.is_small_talk and not self._has_role else []
@@ -142,8 +145,9 @@ class ReplyWriter:
     def _filler(self, manner: Manner) -> list[str]:
         """A waiter does ask "Anything else?", but no role may pry."""
         samples = self._samples
-        if self._has_role:
-            return samples.prying
+        if scene := self._job.scene:
+            # A model that is told the learner's goal takes it for its own.
+            return [*samples.prying, *(samples.asks_price if re.search(samples.buyer, scene.learner) else ())]
         return [*samples.prying, *samples.stock_phrases, *(() if manner.is_small_talk else samples.praise)]
 
     def _facts(self, intent: Intent) -> Search[tuple[Fact, ...]]:

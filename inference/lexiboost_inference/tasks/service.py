@@ -47,9 +47,7 @@ class TextService:
             engine = load_engine(model, device, shipped_adapter(model))
         batcher = Batcher(engine, tuned_start(tokenizer))
         self.capacity = engine.searches
-        self.model = Model(
-            tokenizer, batcher.cache, min(engine.positions, engine.slots // LEAST_TALKS), engine.has_adapter
-        )
+        self.model = Model(tokenizer, batcher.cache, min(engine.positions, engine.slots // LEAST_TALKS))
         self.encoder = classifier.result().encoder
         self.labeller = Labeller(self.encoder)
         self.scheduler = Scheduler(batcher)
@@ -91,6 +89,7 @@ class TextService:
             prompts.topics(),
             prompts.scenes(),
             prompts.checks(),
+            prompts.judgements(),
             prompts.recollections(),
         ):
             yield from self.model.prepare(few_shot)

@@ -27,7 +27,6 @@ class TalkPrompt:
         self._job = job
         self._history = history
         self._language = job.vocabulary.language
-        self.is_tuned = is_tuned(model, self._language)
 
     def read(self) -> Search[None]:
         """Have all but the hint in the cache."""
@@ -61,20 +60,16 @@ class TalkPrompt:
         told = [lemmas_of(text, lexicon) for text in self._history.said_by("learner", in_window=True)]
         facts = [fact for fact in job.facts if not any(map(lemmas_of(fact.text, lexicon).issubset, told))]
         setting = prompts.setting(_level(job.vocabulary), " ".join(map(prompts.as_told, facts)), job.scene, job.topic)
-        return Message("system", f"{prompts.persona(self._language, self.is_tuned)}\n{setting}")
-
-
-def is_tuned(model: Model, language: str) -> bool:
-    return model.has_adapter and language == prompts.TUNED_LANGUAGE
+        return Message("system", f"{prompts.persona_with_samples(self._language)}\n{setting}")
 
 
 def tuned_start(tokenizer: ChatTokenizer) -> Tokens:
     """How the prompts begin on which the adapter acts."""
-    return tokenizer.system_prefix(prompts.persona(prompts.TUNED_LANGUAGE, is_tuned=True))
+    return tokenizer.system_prefix(prompts.persona(prompts.TUNED_LANGUAGE))
 
 
 def read_persona(model: Model, language: str) -> Search[None]:
-    persona = prompts.persona(language, is_tuned(model, language))
+    persona = prompts.persona_with_samples(language)
     yield from model.read(model.tokenizer.system_prefix(persona), Retention.PROMPT)
 
 

@@ -63,7 +63,10 @@ class TurnTaker:
         samples, prompt = self._samples, TalkPrompt(self._model, self._job, self._history)
         (intent, stage), _ = yield from both(both(self._intent(), self._stage()), prompt.read())
         if stage == "upset":
-            return replace((yield from self._write("chat", report, samples.stop_game)), scene=None)
+            # With the play's lines before it, the model would comfort them as its character.
+            self._job = replace(self._job, scene=None, topic="")
+            self._history.start_window(self._reply_number - 1)
+            return (yield from self._write("chat", report, samples.stop_game))
         # Left to itself, a small model claims to be a person.
         if re.search(samples.asks_if_human, self._said.lower()):
             return self._fixed(samples.bot)
@@ -103,11 +106,9 @@ class TurnTaker:
         return "chat" if self._job.scene and intent in ("bot", "remember", "thanks") else intent
 
     def _stage(self) -> Search[Stage]:
-        return (
-            (yield from stage_of(self._model, self._labeller, self._job.scene, self._history))
-            if self._job.scene
-            else "playing"
-        )
+        if not (scene := self._job.scene):
+            return "playing"
+        return (yield from stage_of(self._model, self._labeller, scene, self._history, self._job.vocabulary.language))
 
     def _write(self, intent: Intent, report: Report, start: str = "") -> Search[ReplyResult]:
         writer = ReplyWriter(self._model, self._labeller.encoder, self._job, self._history, self._passes)

@@ -9,7 +9,7 @@ from lexiboost_inference.llm.engines.base import Query, Tokens
 from lexiboost_inference.llm.model import Model
 from lexiboost_inference.llm.scheduler import Search, together
 from lexiboost_inference.tasks import prompts
-from lexiboost_inference.tasks.correct import DOUBTED, find_edits
+from lexiboost_inference.tasks.correct import DOUBTED, LOOKS_WRONG, find_edits
 from lexiboost_inference.tasks.history import History
 from lexiboost_jobs.text import apply_edits
 from lexiboost_lexicon import Lexicon, Word
@@ -20,9 +20,12 @@ STARTS = 3
 """So many of the likeliest first words are followed to their ends."""
 ENDINGS = 6
 """Of the likeliest next tokens, enough to hold the ways in which a line can end."""
-NO_SENTENCE_MARGIN = 1.0
+NO_SENTENCE_MARGIN = 2.5
 """In nats. The message has been labelled a check already, so the model must be sure that it holds no sentence."""
+SURELY_WRONG = 0.95
+"""The chance from which a sentence is not approved, though no edit has proved itself."""
 _QUOTED = regex.compile(r"""(?|["“«„]\s*(\w[^"“”«»]* [^"“”«»]+?)\s*["”»“]|(?<!\w)'(\w.* .+?)'(?!\w))""")
+_BREAK = regex.compile(r"\s[-–—|/]+\s|[<>=\n\p{Extended_Pictographic}]|:\s|$")
 _END_MARKS = regex.compile(r"[.!]*")
 
 
@@ -35,11 +38,24 @@ def verdict(model: Model, history: History, lexicon: Lexicon) -> Search[str]:
     # Any faulty question looks like a check to the model, so the rest of the message must speak of the language.
     if not re.search(samples.asks_if_right, said.replace(sentence, " "), re.IGNORECASE):
         return ""
-    if not (edits := (yield from find_edits(model, sentence, lexicon, DOUBTED))):
+    edits = yield from find_edits(model, sentence, lexicon, DOUBTED)
+    if not edits and (yield from _looks_wrong(model, sentence, lexicon)):
+        edits = yield from find_edits(model, sentence, lexicon, LOOKS_WRONG)
+        if not edits:
+            return samples.doubt.format(sentence)
+    if not edits:
         return samples.approve.format(sentence)
     # The reasons are in English.
     reasons = list(dict.fromkeys(edit.why for edit in edits if lexicon.language == "en"))
     return "\n".join([samples.mend.format(apply_edits(sentence, edits)), *reasons[:MOST_REASONS]])
+
+
+def _looks_wrong(model: Model, sentence: str, lexicon: Lexicon) -> Search[bool]:
+    """The model may see a clash, as in "tomorrow I went", and not know which half to mend."""
+    if lexicon.language != "en":
+        return False
+    chances = yield from model.choose((yield from model.ask(prompts.judgements(), sentence)), ["right", "wrong"])
+    return chances["wrong"] > SURELY_WRONG
 
 
 def asked_sentence(model: Model, said: str, previous: str, lexicon: Lexicon) -> Search[str]:
@@ -66,6 +82,7 @@ def asked_sentence(model: Model, said: str, previous: str, lexicon: Lexicon) -> 
 def _followed(model: Model, prompt: Tokens, said: str, words: list[Word]) -> Search[tuple[float, str]]:
     """The text from the first word to where the model would end it, after a score of how it begins."""
     tokenizer, start = model.tokenizer, words[0].start
+    words = [word for word in words if word.start < _BREAK.search(said, start).start()]
     spans = [said[start : _END_MARKS.match(said, word.end).end()] for word in words]
     bare = [tokenizer.continuation(f" {said[start : word.end]}") for word in words]
     opening = bare[:2][-1]

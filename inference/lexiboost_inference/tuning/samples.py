@@ -30,7 +30,7 @@ def samples(tokenizer: ChatTokenizer, folder: Path) -> Iterator[Sample]:
 def _sample(tokenizer: ChatTokenizer, talk: dict[str, Any]) -> Sample:
     scene = Scene(**talk["scene"]) if "scene" in talk else None
     setting = prompts.setting(talk["level"], talk.get("known", ""), scene, talk.get("topic", ""))
-    messages = [Message("system", f"{prompts.persona(prompts.TUNED_LANGUAGE, is_tuned=True)}\n{setting}")]
+    messages = [Message("system", f"{prompts.persona(prompts.TUNED_LANGUAGE)}\n{setting}")]
     tokens: Tokens = ()
     written: list[int] = []
     for said, reply, *looked_up in talk["turns"]:

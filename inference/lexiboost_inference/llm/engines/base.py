@@ -73,7 +73,6 @@ class Engine(Protocol):
     """How many tokens one pass should take at most."""
     searches: int
     """How many searches are worth running at once."""
-    has_adapter: bool
 
     def forward(self, batch: Batch) -> list[Prediction]:
         """Answer the batch's queries in order. Raises MemoryError if a smaller batch might fit."""

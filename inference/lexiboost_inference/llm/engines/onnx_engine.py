@@ -35,7 +35,7 @@ class OnnxEngine:
     searches = CPU_SEARCHES
 
     def __init__(self, model: str, adapter: Adapter) -> None:
-        self.has_adapter = bool(adapter.layers)
+        self._has_adapter = bool(adapter.layers)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = usable_cores()
         # Threads spin between the operators of a pass, and sleep once it ends.
@@ -61,7 +61,7 @@ class OnnxEngine:
             "bias": np.where(batch.visible, np.float32(0), np.float32(-1e30)),
             "scored": np.array(scored, np.int64),
         }
-        if self.has_adapter:
+        if self._has_adapter:
             inputs["adapted"] = batch.adapted[:, None].astype(np.float32)
         hidden, log_probs, *new = self._session.run(self._outputs, inputs | self._cache_inputs)
         self._cache[:, :, :, batch.slots] = new

@@ -63,7 +63,6 @@ class TorchEngine:
     def __init__(self, model: Any, adapter: Adapter = NO_ADAPTER) -> None:
         self._model = model
         self._hooks = AdapterHooks(model, adapter)
-        self.has_adapter = bool(adapter.layers)
         self._device: torch.device = model.device
         on_gpu = self._device.type == "cuda"
         self.batch_tokens = GPU_BATCH_TOKENS if on_gpu else CPU_BATCH_TOKENS
@@ -128,7 +127,6 @@ class UncachedEngine:
     batch_tokens = 4096
     # Searches share no work here, so more would only slow each other.
     searches = 2
-    has_adapter = False
 
     def __init__(self, model: Any) -> None:
         self._model = model

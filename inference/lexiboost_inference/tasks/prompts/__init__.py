@@ -1,6 +1,5 @@
 """What the model is told, and the sample answers and ready-made lines of each language."""
 
-import re
 import tomllib
 from dataclasses import asdict, dataclass, field
 from functools import cache
@@ -52,6 +51,8 @@ class LanguageSamples:
     asks_if_human: str
     """A regular expression, which `bot` answers."""
     bot: str
+    doubt: str = ""
+    """The reply when a sentence looks wrong but no edit is found, with a place for it."""
     asks_if_right: str = ""
     """A regular expression for the words with which a learner asks to have a sentence checked."""
     names_a_check: str = "(?!)"
@@ -70,6 +71,10 @@ class LanguageSamples:
     """A regular expression for the start of two sentences that are joined by only a comma."""
     stock_phrases: list[str] = field(default_factory=list)
     """What an assistant says when it has nothing to say."""
+    buyer: str = "(?!)"
+    """A regular expression for a part in a role-play that pays."""
+    asks_price: list[str] = field(default_factory=list)
+    """What only the one who pays would ask."""
     prying: list[str] = field(default_factory=list)
     """Questions that nobody should ask a child."""
 
@@ -204,14 +209,23 @@ def checks() -> FewShotPrompt:
     return _listed(task, "Message: {}\nTo check:", _read("conversation")["checks"])
 
 
+def judgements() -> FewShotPrompt:
+    task = (
+        "You teach English. Say if each learner's sentence is right or wrong. It is wrong if it has any mistake of "
+        "grammar, or a word that English speakers would not use there. Small letters and missing full stops are no "
+        "mistake."
+    )
+    return _listed(task, "Sentence: {}\nIt is:", _read("conversation")["judgements"])
+
+
 def topics() -> FewShotPrompt:
     task = "Label each request: subject (to talk about), scene (a situation to act) or romance (a love scene)."
     return _listed(task, "Request: {}\nLabel:", _read("scenes")["topics"])
 
 
 def scenes() -> FewShotPrompt:
-    task = "Turn each learner's request into a role-play: the tutor's part | the learner's part and goal."
-    return _listed(task, "Request: {}\nPlay:", _read("scenes")["scenes"])
+    task = "Turn each request into a role-play. Give the part and goal of the learner who asks, then the other part."
+    return _listed(task, "Request: {}\nPlay: I am", _read("scenes")["scenes"])
 
 
 def stages() -> FewShotPrompt:
@@ -242,13 +256,15 @@ def private_matters() -> FewShotPrompt:
     return _listed(task, "Message: {}\nReveals:", _read("conversation")["private"])
 
 
-def persona(language: str, is_tuned: bool) -> str:
-    """The start of every conversation's system message. A tuned model has learnt from samples, and needs none here."""
-    lines = [_read("conversation")["persona"].format(language=supported_languages()[language])]
-    if not is_tuned:
-        talk = (f"Learner: {said}\nLexi: {reply}" for said, reply in samples_for(language).talk)
-        lines += ["These samples are from other people's chats:", *talk, "---\nNow a new chat begins."]
-    return "\n\n".join(lines)
+def persona(language: str) -> str:
+    """The start of every conversation's system message."""
+    return str(_read("conversation")["persona"].format(language=supported_languages()[language]))
+
+
+def persona_with_samples(language: str) -> str:
+    talk = (f"Learner: {said}\nLexi: {reply}" for said, reply in samples_for(language).talk)
+    start = f"{persona(language)}\nThese samples are from other people's chats:"
+    return "\n\n".join([start, *talk, "---\nNow a new chat begins."])
 
 
 def setting(level: str, known: str, scene: Scene | None, topic: str) -> str:
@@ -261,14 +277,6 @@ def setting(level: str, known: str, scene: Scene | None, topic: str) -> str:
     elif topic:
         lines.append(f"Today's topic: {topic}")
     return "\n".join(lines)
-
-
-def grammar_note(question: str, language: str) -> str:
-    """Only English has notes."""
-    for patterns, note in _read("grammar-en")["notes"] if language == "en" else ():
-        if all(re.search(rf"\b(?:{pattern})\b", question.replace("’", "'"), re.IGNORECASE) for pattern in patterns):
-            return str(note)
-    return ""
 
 
 def hint(name: str, *values: str) -> str:

@@ -1,0 +1,81 @@
+"""Model-written answers to what learners of English ask most, since a small model often gets these wrong."""
+
+import math
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Literal, get_args
+
+from lexiboost_inference.llm.engines.base import Floats
+from lexiboost_inference.screening.encoder import SentenceEncoder
+from lexiboost_lexicon import split_words
+
+Chapter = Literal["grammar", "words", "advice", "tutor", "jokes"]
+CHAPTERS: tuple[Chapter, ...] = get_args(Chapter)
+
+NEAR_ENOUGH = 0.88
+"""For the likeness in meaning and the share of words in common, which are each 1 at most, added together."""
+SAME_QUESTION = 1.0
+"""On the same scale. From here on, a note answers the message about seven times in eight."""
+LONGEST_QUESTION = 300
+"""In letters, from the end. A long text holds the words of many entries, and asks for none of them."""
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    chapter: Chapter
+    needs: tuple[re.Pattern[str], ...]
+    """A message must hold each of them."""
+    asks: tuple[str, ...]
+    """Ways to ask for the note."""
+    note: str
+
+
+def look_up(encoder: SentenceEncoder, message: str, chapters: Iterable[Chapter]) -> dict[Entry, float]:
+    """The entries that may answer the message, with how near each is to it. The nearest comes first."""
+    text = message[-LONGEST_QUESTION:].replace("’", "'")
+    found = [entry for name in chapters for entry in entries(name) if all(need.search(text) for need in entry.needs)]
+    if not found:
+        return {}
+    # Embeddings hardly tell one word that is asked about from another, and words alone miss a paraphrase.
+    [meaning] = encoder.directions([text])
+    nearness = {entry: max(_meanings(encoder, entry) @ meaning) + _shared(text, entry) for entry in found}
+    return {entry: near for entry, near in sorted(nearness.items(), key=lambda item: -item[1]) if near >= NEAR_ENOUGH}
+
+
+@cache
+def entries(chapter: Chapter) -> list[Entry]:
+    return [
+        Entry(
+            chapter,
+            tuple(re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE) for pattern in entry["needs"]),
+            tuple(entry["asks"]),
+            entry["note"],
+        )
+        for entry in tomllib.loads(files(__name__).joinpath(f"{chapter}.toml").read_text("utf-8"))["entry"]
+    ]
+
+
+def _shared(text: str, entry: Entry) -> float:
+    """The share of the text's words that the entry has, weighted by inverse document frequency."""
+    counts = _entry_counts()
+    weights = {word: math.log(sum(map(len, map(entries, CHAPTERS))) / (1 + counts[word])) for word in _words([text])}
+    return sum(weights.get(word, 0) for word in _words(entry.asks)) / sum(weights.values())
+
+
+@cache
+def _entry_counts() -> Counter[str]:
+    return Counter(word for chapter in CHAPTERS for entry in entries(chapter) for word in _words(entry.asks))
+
+
+def _words(texts: Iterable[str]) -> set[str]:
+    return {word.text.lower() for text in texts for word in split_words(text)}
+
+
+@cache
+def _meanings(encoder: SentenceEncoder, entry: Entry) -> Floats:
+    return encoder.directions(entry.asks)
