@@ -76,9 +76,10 @@ def _judge(text: str, words: list[Word], index: int, vocabulary: Vocabulary) -> 
     if status == "known":
         return None
     after_title = index > 0 and is_title(words[index - 1].text) and word.text[0].isupper()
+    is_quoted_letter = len(word.text) == 1 and text.endswith(('"', "“"), 0, word.start)
     # Monday is written as a name is, and a learner may still be learning it.
     unlisted = status == "unknown" and not vocabulary.listed(word.text)
-    if unlisted and (after_title or is_free(word, vocabulary.lexicon)):
+    if unlisted and (after_title or is_quoted_letter or is_free(word, vocabulary.lexicon)):
         return None
     return _spanning(text, word, word, status)
 

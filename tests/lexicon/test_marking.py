@@ -46,6 +46,10 @@ def test_a_capital_does_not_make_a_rare_word_a_name(text, word):
     assert marked(text) == [(word, "unknown")]
 
 
+def test_a_quoted_letter_is_no_word():
+    assert marked('It has an "s" and an x.') == [("x", "unknown")]
+
+
 def test_the_three_kinds():
     learner = Vocabulary("en", 500, learning=frozenset({"harbour", "monday"}))
     assert marked("The harbours had ladders and a crane on Monday.", learner, "ladder") == [

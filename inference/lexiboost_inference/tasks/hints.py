@@ -1,5 +1,6 @@
 """What the product looks up for a reply, so that the model need not guess it."""
 
+import re
 from dataclasses import dataclass
 
 from lexiboost_inference.llm.repetition import TOO_ALIKE, lemmas_of
@@ -14,6 +15,8 @@ from lexiboost_lexicon import mark
 
 ON_LANGUAGE: tuple[Chapter, ...] = ("grammar", "words")
 CONSULTED: dict[Intent, tuple[Chapter, ...]] = {"question": CHAPTERS, "check": ON_LANGUAGE, "bot": ("tutor",)}
+WANTS_MORE = re.compile(r"(?i)\b(list|exer[cs]i[sc]es?|quiz|(give|tell|teach)( me)? (\d+|two|three|five|some|more))\b")
+"""No note is the list or the exercise that was asked for."""
 FEWEST_WORDS = 4
 """A shorter message has no subject, and the encoder finds it like any word."""
 FITTING = 0.3
@@ -51,9 +54,9 @@ def from_handbook(encoder: SentenceEncoder, job: ReplyJob, history: History, int
     if job.vocabulary.language != "en":
         return None
     chapters = [chapter for chapter in CONSULTED.get(intent, ()) if not job.scene or chapter in ON_LANGUAGE]
-    lexicon = job.vocabulary.lexicon
+    said, lexicon = job.turns[-1].text, job.vocabulary.lexicon
     replies = [lemmas_of(reply, lexicon) for reply in history.said_by("tutor")]
-    for entry, nearness in look_up(encoder, job.turns[-1].text, chapters).items():
+    for entry, nearness in look_up(encoder, said, chapters).items():
         words, hint = lemmas_of(entry.note, lexicon), prompts.hint("handbook", entry.note)
         was_told = any(len(words & reply) > TOO_ALIKE * len(words) for reply in replies)
         match entry.chapter:
@@ -61,7 +64,7 @@ def from_handbook(encoder: SentenceEncoder, job: ReplyJob, history: History, int
                 continue
             case "jokes":
                 return Lookup(hint, answer=entry.note)
-            case _ if was_told or nearness < SAME_QUESTION:
+            case _ if was_told or nearness < SAME_QUESTION[entry.chapter] or WANTS_MORE.search(said):
                 return Lookup(hint)
             case "tutor":
                 # Only the fact is fixed. How the talk goes on is the model's choice.

@@ -90,7 +90,7 @@ class ReplyWriter:
         prompt = self._prompt.tokens(found.hint or reminder(job, intent))
         passage = Passage(self._model.tokenizer, prompt, self._filler(manner), start)
         if not (yield from self._extend(passage, manner, report)):
-            return start if found.start == start != "" else self._samples.cannot_say, ()
+            return (start if start == found.start else "") or self._samples.cannot_say, ()
         # Facts are looked for only now, so that the first sentence does not wait for them.
         facts, _ = yield from both(self._facts(intent), self._finish(passage, manner, report))
         if manner.is_small_talk:

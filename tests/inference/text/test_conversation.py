@@ -109,19 +109,9 @@ async def test_asked_about_its_life_it_says_first_what_it_is(ask, read_as):
     assert (await ask(saying("do you have children?"))).text.startswith("I am a bot, ")
 
 
-@pytest.mark.parametrize(
-    ("question", "noted"),
-    [("explain the 2nd Conditional", "not real now"), ("its or it’s?", "it is"), ("when to use the?", "which")],
-)
-def test_a_question_of_grammar_is_looked_up(service, question, noted):
-    job = saying(question)
-    assert noted in looked_up(service.encoder, job, history_of(job), "question")
-    assert not prompts.grammar_note("how do i make the bed", "en")
-
-
 def test_a_rare_word_is_looked_up(service):
     job = saying("what does taciturn mean", asked="taciturn")
-    assert "uncommunicative" in (looked_up(service.encoder, job, history_of(job), "question"))
+    assert "uncommunicative" in looked_up(service.encoder, job, history_of(job), "question").hint
 
 
 @pytest.mark.parametrize(

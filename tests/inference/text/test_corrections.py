@@ -25,6 +25,7 @@ from tests.inference.text.talks import answering
         ("I do like it", "I do not like it", "I do like it"),
         ("I dont know nothing", "I don't know anything", "I don't know anything"),
         ("I like this sheet", "I like this shit", "I like this sheet"),
+        ("He is taller than me", "He is taller than I am", "He is taller than me"),
         ("Hello there", "", "Hello there"),
     ],
 )

@@ -7,6 +7,7 @@ from lexiboost_inference.llm.engines.adapter import Adapter, shipped_adapter
 from lexiboost_inference.llm.engines.base import Query
 from lexiboost_inference.llm.engines.torch_engine import engine_for
 from lexiboost_inference.llm.tokenizer import ChatTokenizer
+from lexiboost_inference.tasks import prompts
 from lexiboost_inference.tasks.history import History, Notes
 from lexiboost_inference.tasks.talk_prompt import TalkPrompt, tuned_start
 from lexiboost_inference.tuning.samples import TALKS, samples
@@ -31,7 +32,8 @@ def talks(tmp_path):
 
 
 def test_a_sample_is_what_the_worker_reads_and_only_the_tutors_words_are_learnt(service, talks, monkeypatch):
-    monkeypatch.setattr(service.model, "has_adapter", True)
+    # Training leaves the prompt's sample talk out, since each step would have to read it.
+    monkeypatch.setattr(prompts, "persona_with_samples", prompts.persona)
     tokenizer = service.model.tokenizer
     [sample] = samples(tokenizer, talks)
     turns, scene = (
@@ -45,8 +47,7 @@ def test_a_sample_is_what_the_worker_reads_and_only_the_tutors_words_are_learnt(
 
 
 @pytest.mark.parametrize(("language", "is_adapted"), [("en", True), ("es", False)])
-def test_only_talks_in_the_language_of_the_samples_are_adapted(service, monkeypatch, language, is_adapted):
-    monkeypatch.setattr(service.model, "has_adapter", True)
+def test_only_talks_in_the_language_of_the_samples_are_adapted(service, language, is_adapted):
     job, start = ReplyJob("id", (), Vocabulary(language, 500)), tuned_start(service.model.tokenizer)
     assert (TalkPrompt(service.model, job, History(job, Notes(3))).tokens()[: len(start)] == start) == is_adapted
 

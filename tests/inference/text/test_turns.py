@@ -15,6 +15,7 @@ from tests.inference.text.talks import answering, history_of, saying
 
 WORDS = prompts.samples_for("en")
 BAKERY = Scene("a baker", "a customer", "buy bread")
+AT_THE_BAKERS = "a customer who wants to buy bread. You are a baker."
 SHOPPING = ("hello", "Good day!", "one bread", "Here you are.")
 
 
@@ -22,16 +23,25 @@ SHOPPING = ("hello", "Good day!", "one bread", "Here you are.")
     ("sentence", "reply"),
     [
         ("She go to school every days.", 'Not quite. Say: "She go'),
-        ("We live in a small town.", 'Yes, that is right: "We live in a small town."'),
+        ("We live in a small town.", 'Your sentence is right: "We live in a small town."'),
     ],
 )
 async def test_the_corrector_answers_if_a_sentence_is_right(ask, read_as, monkeypatch, sentence, reply):
     read_as("check")
     monkeypatch.setattr(verdict, "asked_sentence", answering(sentence))
+    monkeypatch.setattr(verdict, "_looks_wrong", answering(False))
     result = await ask(saying(f"{sentence} is it correct?"))
     assert result.is_verdict
     assert result.text.startswith(reply)
     assert "every days" not in result.text
+
+
+async def test_a_sentence_that_looks_wrong_is_not_approved_for_want_of_an_edit(ask, read_as, monkeypatch):
+    read_as("check")
+    monkeypatch.setattr(verdict, "asked_sentence", answering("Tomorrow I went home."))
+    monkeypatch.setattr(verdict, "find_edits", answering([]))
+    monkeypatch.setattr(verdict, "_looks_wrong", answering(True))
+    assert (await ask(saying("Tomorrow I went home. correct?"))).text == WORDS.doubt.format("Tomorrow I went home.")
 
 
 async def test_a_question_about_no_sentence_goes_to_the_model(ask, read_as, monkeypatch):
@@ -75,6 +85,13 @@ def test_the_sentence_to_check_is_never_the_models_own(service, finish, said):
 @pytest.mark.parametrize("said", ['"he go home" or "he goes home"?', '"I lost it" / "I have lost it", which one'])
 def test_a_choice_between_sentences_is_no_check(service, finish, said):
     assert not finish(verdict.asked_sentence(service.model, said, "", lexicon_for("en")))
+
+
+@pytest.mark.parametrize("end", [" - all fine?", " <== wrong or fine", " 👍 or 👎?"])
+def test_the_sentence_to_check_ends_at_a_sign(service, finish, end):
+    sentence = finish(verdict.asked_sentence(service.model, f"check pls: my bike is red{end}", "", lexicon_for("en")))
+    assert sentence
+    assert set(sentence).isdisjoint(":-<👍")
 
 
 def test_the_sentence_to_check_keeps_its_mistakes(service, finish):
@@ -121,7 +138,7 @@ async def test_after_trouble_the_play_is_out_of_sight_and_two_replies_are_gentle
     notes, hints = Notes.load((await ask(saying(*lines, scene=BAKERY))).notes, 0), []
     for _ in range(3):
         job = saying(*(lines := (*lines, "Yes.", "so tired")))
-        hints.append(looked_up(service.encoder, job, History(job, notes), "chat"))
+        hints.append(looked_up(service.encoder, job, History(job, notes), "chat").hint)
         assert "bread" not in repr(History(job, notes).messages("Hi"))
     assert hints == [prompts.hint("care"), prompts.hint("care"), ""]
 
@@ -139,15 +156,36 @@ def test_a_doubt_of_distress_ends_the_play_and_no_other_doubt_does(
     service, finish, monkeypatch, chances, lines, expected
 ):
     monkeypatch.setattr(service.labeller, "blend", lambda *_: {"upset": 0, "advice": 0} | chances)
-    assert finish(stage_of(service.model, service.labeller, BAKERY, history_of(saying(*lines, "thanks")))) == expected
+    history = history_of(saying(*lines, "thanks"))
+    assert finish(stage_of(service.model, service.labeller, BAKERY, history, "en")) == expected
+
+
+def test_a_refusal_is_not_held_against_the_next_line(service, finish, monkeypatch):
+    asked, ask = [], service.model.ask
+    monkeypatch.setattr(service.model, "ask", lambda prompt, *parts: asked.append(parts) or ask(prompt, *parts))
+    history = history_of(saying(*SHOPPING, "can i sue you", WORDS.no_advice, "ok bye"))
+    finish(stage_of(service.model, service.labeller, BAKERY, history, "en"))
+    assert asked == [("buy bread", "Here you are.", "ok bye")]
+
+
+async def test_a_learner_who_is_upset_is_answered_with_the_play_out_of_sight(ask, read_as, staged):
+    read_as("chat")
+    staged("upset")
+    result = await ask(saying(*SHOPPING, "i cant think today", scene=BAKERY))
+    assert Notes.load(result.notes, 0).window == len(SHOPPING)
 
 
 @pytest.mark.parametrize(
     ("topic", "line", "scene"),
     [
-        ("role-play at the bakery", "a baker | a customer who wants to buy bread", BAKERY),
-        ("role-play at the bakery", "a | | b", None),
-        ("my favourite music", "a baker | a customer who wants to buy bread", None),
+        ("role-play at the bakery", AT_THE_BAKERS, BAKERY),
+        ("role-play at the bakery", "a customer who wants to. You are", None),
+        (
+            "role-play at the bakery",
+            "a son who wants to buy my cake. You are a baker. Hello!",
+            Scene("a baker", "a son", "buy their cake"),
+        ),
+        ("my favourite music", AT_THE_BAKERS, None),
     ],
 )
 async def test_a_topic_becomes_a_scene_if_it_is_one(service, ask, monkeypatch, topic, line, scene):
@@ -159,13 +197,13 @@ async def test_a_topic_becomes_a_scene_if_it_is_one(service, ask, monkeypatch, t
 
 async def test_a_role_play_can_begin_in_the_middle_of_a_talk(service, ask, read_as, monkeypatch):
     read_as("play")
-    monkeypatch.setattr(service.model, "line", answering("a baker | a customer who wants to buy bread"))
+    monkeypatch.setattr(service.model, "line", answering(AT_THE_BAKERS))
     result = await ask(saying(*SHOPPING, "lets role-play, you are a baker"))
     assert result.scene == BAKERY
     assert Notes.load(result.notes, 0).window == len(SHOPPING)
 
 
-@pytest.mark.parametrize("line", ["romance", "a girlfriend | a boy | plan the evening"])
+@pytest.mark.parametrize("line", ["romance", "a boy who wants to plan the evening. You are a girlfriend."])
 async def test_no_romance_is_played(service, ask, read_as, monkeypatch, line):
     read_as("play")
     monkeypatch.setattr(service.model, "line", answering(line))

@@ -19,8 +19,8 @@ CHAPTERS: tuple[Chapter, ...] = get_args(Chapter)
 
 NEAR_ENOUGH = 0.88
 """For the likeness in meaning and the share of words in common, which are each 1 at most, added together."""
-SAME_QUESTION = 1.0
-"""On the same scale. From here on, a note answers the message about seven times in eight."""
+SAME_QUESTION: dict[Chapter, float] = {"grammar": 0.88, "words": 0.88, "tutor": 1.0, "advice": 1.32, "jokes": 0.88}
+"""From here on, a note is taken for the very answer. The words that an entry on the language needs say much already."""
 LONGEST_QUESTION = 300
 """In letters, from the end. A long text holds the words of many entries, and asks for none of them."""
 

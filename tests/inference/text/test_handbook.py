@@ -1,0 +1,68 @@
+from dataclasses import replace
+
+import pytest
+
+from lexiboost_inference.tasks.handbook import CHAPTERS, entries
+from lexiboost_inference.tasks.hints import from_handbook
+from lexiboost_jobs.text import Scene
+from lexiboost_lexicon import Vocabulary
+from tests.inference.text.talks import history_of, saying
+
+BORROW = "whats the diference of borrow and lend"
+
+
+@pytest.fixture
+def find(service):
+    return lambda job, intent="question": from_handbook(service.encoder, job, history_of(job), intent)
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS)
+def test_each_way_to_ask_has_the_words_that_its_entry_needs(chapter):
+    assert entries(chapter)
+    assert not [
+        ask for entry in entries(chapter) for ask in entry.asks if not all(need.search(ask) for need in entry.needs)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("question", "noted"), [(BORROW, "To lend"), ("its or it’s?", "it is"), ("when i use since, when for", "how long")]
+)
+def test_a_common_question_has_its_answer(find, question, noted):
+    assert noted in find(saying(question)).answer
+
+
+@pytest.mark.parametrize("said", ["how do i make the bed", "which is the longest river", "?", "😀 " * 400])
+def test_other_questions_are_left_to_the_model(find, said):
+    assert find(saying(said)) is None
+
+
+def test_other_languages_have_no_handbook(find):
+    assert find(replace(saying(BORROW), vocabulary=Vocabulary("es", 500))) is None
+
+
+def test_a_note_only_guides_a_second_answer_or_a_list(find):
+    note = find(saying(BORROW)).answer
+    for job in saying(BORROW, note, BORROW), saying("give me 3 examples, difference borrow and lend"):
+        assert note in find(job).hint
+        assert not find(job).answer
+
+
+def test_no_joke_is_told_twice(find):
+    talk = []
+    for _ in range(5):
+        talk += ["tell me a joke", find(saying(*talk, "tell me a joke")).answer]
+    assert len(set(talk[1::2])) == 5
+
+
+def test_a_role_is_asked_about_its_own_life_but_the_handbook_about_english(find):
+    scene = Scene("a baker", "a customer", "buy bread")
+    assert find(saying("do you have children?")).start.startswith("I am a bot")
+    assert find(saying("do you have children?", scene=scene)) is None
+    assert find(saying(BORROW, scene=scene)).answer
+
+
+async def test_a_note_is_the_reply_only_for_a_learner_who_can_read_it(ask, read_as, find):
+    read_as("question")
+    job = saying(BORROW)
+    assert (await ask(job)).text == find(job).answer
+    assert (await ask(replace(job, vocabulary=Vocabulary("en", 20)))).text != find(job).answer
