@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from lexiboost_inference.llm.cache import PrefixCache
-from lexiboost_inference.llm.engines.base import Batch, Engine, Prediction, Query, Tokens
+from lexiboost_inference.llm.engines.base import Batch, Engine, Prediction, Query
 from lexiboost_jobs.base import JobRefused
 
 
@@ -14,16 +14,13 @@ from lexiboost_jobs.base import JobRefused
 class _Plan:
     rows: dict[int, tuple[int, list[int]]] = field(default_factory=dict)
     """For each slot to compute, its token and the slots that it attends to."""
-    adapted: set[int] = field(default_factory=set)
     added: list[int] = field(default_factory=list)
     answered: dict[int, int] = field(default_factory=dict)
     """For each query that this pass completes, its last slot."""
 
 
 class Batcher:
-    def __init__(self, engine: Engine, adapted_after: Tokens = ()) -> None:
-        """The adapter acts on what follows `adapted_after`. That depends on a prefix alone, as the cache requires."""
-        self._adapted_after = adapted_after
+    def __init__(self, engine: Engine) -> None:
         self.cache = PrefixCache(engine.slots)
         self._engine = engine
         self._batch_tokens = engine.batch_tokens
@@ -76,8 +73,6 @@ class Batcher:
         # Only keys and values are cached, so the last token always runs.
         for position in range(min(cached, len(tokens) - 1), len(path)):
             plan.rows[path[position]] = (tokens[position], path[: position + 1])
-        if (start := self._adapted_after) and tokens[: len(start)] == start:
-            plan.adapted.update(path[max(len(start), cached - 1) :])
         if len(path) == len(tokens):
             plan.answered[index] = path[-1]
         return True
@@ -99,6 +94,5 @@ def _batch(plan: _Plan, queries: Sequence[Query]) -> Batch:
         slots=slots,
         past=past,
         visible=visible,
-        adapted=np.array([slot in plan.adapted for slot in plan.rows]),
         queries=[(int(column_of[slot]) - len(past), queries[index]) for index, slot in plan.answered.items()],
     )

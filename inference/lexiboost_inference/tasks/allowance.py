@@ -42,6 +42,9 @@ class PartObjective:
         over = max(len(own.unknown) - self.allowance, 0)
         if (over and self.is_strict) or math.isinf(tally.cost) or (text.endswith("?") and not self.may_ask):
             return math.inf
+        # Small talk is too short for the list that would follow.
+        if self.is_strict and text.endswith(":"):
+            return math.inf
         return (
             own.cost
             + QUOTED_SHARE * (tally.cost - own.cost)

@@ -109,7 +109,9 @@ class ReplyWriter:
 
     def _extend(self, passage: Passage, manner: Manner, report: Report) -> Search[bool]:
         objective = self._objective(passage, manner)
-        beams = [USUAL, WIDE, DESPERATE] if not passage.parts else [OPTIONAL] if manner.is_small_talk else [USUAL, WIDE]
+        # A bare "Hi!" opens no talk.
+        is_optional = manner.is_small_talk and self._said
+        beams = [USUAL, WIDE, DESPERATE] if not passage.parts else [OPTIONAL] if is_optional else [USUAL, WIDE]
         if is_extended := (yield from passage.extend(objective, beams, self._may_say)):
             report(Progress(len(passage.parts) / manner.most_parts, passage.text))
         return is_extended

@@ -8,7 +8,6 @@ from typing import Any
 
 from lexiboost_inference.llm.batcher import Batcher
 from lexiboost_inference.llm.engines import load_engine
-from lexiboost_inference.llm.engines.adapter import shipped_adapter
 from lexiboost_inference.llm.model import Model
 from lexiboost_inference.llm.passage import Passes
 from lexiboost_inference.llm.scheduler import Scheduler, Search
@@ -23,7 +22,7 @@ from lexiboost_inference.tasks.limits import refuse_bad_input
 from lexiboost_inference.tasks.paper import paper_example
 from lexiboost_inference.tasks.screen import Suspicion, load_screener
 from lexiboost_inference.tasks.simplify import simplify
-from lexiboost_inference.tasks.talk_prompt import read_persona, tuned_start
+from lexiboost_inference.tasks.talk_prompt import read_persona
 from lexiboost_inference.tasks.turn import TurnTaker
 from lexiboost_jobs.base import Device, Job, JobRefused, Report
 from lexiboost_jobs.text import CheckJob, ExampleJob, ExplainJob, ReplyJob, ScreenJob, Sentence, SimplifyJob, Unsuitable
@@ -44,8 +43,8 @@ class TextService:
         with ThreadPoolExecutor(1) as beside:
             classifier = beside.submit(ConcernClassifier)
             tokenizer = ChatTokenizer(model)
-            engine = load_engine(model, device, shipped_adapter(model))
-        batcher = Batcher(engine, tuned_start(tokenizer))
+            engine = load_engine(model, device)
+        batcher = Batcher(engine)
         self.capacity = engine.searches
         self.model = Model(tokenizer, batcher.cache, min(engine.positions, engine.slots // LEAST_TALKS))
         self.encoder = classifier.result().encoder

@@ -5,7 +5,7 @@ from lexiboost_inference.llm.engines.base import Tokens
 from lexiboost_inference.llm.model import Messages, Model
 from lexiboost_inference.llm.repetition import lemmas_of
 from lexiboost_inference.llm.scheduler import Search
-from lexiboost_inference.llm.tokenizer import ChatTokenizer, Message
+from lexiboost_inference.llm.tokenizer import Message
 from lexiboost_inference.tasks import prompts
 from lexiboost_inference.tasks.history import History
 from lexiboost_jobs.text import ReplyJob
@@ -60,16 +60,11 @@ class TalkPrompt:
         told = [lemmas_of(text, lexicon) for text in self._history.said_by("learner", in_window=True)]
         facts = [fact for fact in job.facts if not any(map(lemmas_of(fact.text, lexicon).issubset, told))]
         setting = prompts.setting(_level(job.vocabulary), " ".join(map(prompts.as_told, facts)), job.scene, job.topic)
-        return Message("system", f"{prompts.persona_with_samples(self._language)}\n{setting}")
-
-
-def tuned_start(tokenizer: ChatTokenizer) -> Tokens:
-    """How the prompts begin on which the adapter acts."""
-    return tokenizer.system_prefix(prompts.persona(prompts.TUNED_LANGUAGE))
+        return Message("system", f"{prompts.persona(self._language)}\n{setting}")
 
 
 def read_persona(model: Model, language: str) -> Search[None]:
-    persona = prompts.persona_with_samples(language)
+    persona = prompts.persona(language)
     yield from model.read(model.tokenizer.system_prefix(persona), Retention.PROMPT)
 
 

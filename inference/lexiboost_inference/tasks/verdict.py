@@ -36,7 +36,8 @@ def verdict(model: Model, history: History, lexicon: Lexicon) -> Search[str]:
         return ""
     samples = prompts.samples_for(lexicon.language)
     # Any faulty question looks like a check to the model, so the rest of the message must speak of the language.
-    if not re.search(samples.asks_if_right, said.replace(sentence, " "), re.IGNORECASE):
+    rest = said.replace(sentence, " ").lower()
+    if not re.search(samples.asks_if_right, rest) or re.search(samples.asks_for_more, rest):
         return ""
     edits = yield from find_edits(model, sentence, lexicon, DOUBTED)
     if not edits and (yield from _looks_wrong(model, sentence, lexicon)):

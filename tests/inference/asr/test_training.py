@@ -16,10 +16,10 @@ from lexiboost_inference.asr.guide import INSTRUCTION, Guide
 from lexiboost_inference.asr.guided import GuidedParams, GuidedRecogniser
 from lexiboost_inference.asr.search import WhisperSearch
 from lexiboost_inference.asr.service import SpeechService
+from lexiboost_inference.asr.training.fitting import fit
 from lexiboost_inference.asr.training.recipe import Epochs, train
 from lexiboost_inference.asr.vad import VoiceActivityDetector
 from lexiboost_inference.asr.weights import Origin, TrainedWeights
-from lexiboost_inference.fitting import fit
 from lexiboost_jobs.asr import TranscribeJob
 from tests.voices import speak
 
@@ -144,7 +144,7 @@ def test_text_is_spelt_out_for_sentencepiece_with_no_extra_spaces(tiny_llama_2, 
 
 
 def test_training_that_was_stopped_ends_as_if_it_never_was(tmp_path, monkeypatch):
-    monkeypatch.setattr("lexiboost_inference.fitting.CHECKPOINT_SECONDS", -1)
+    monkeypatch.setattr("lexiboost_inference.asr.training.fitting.CHECKPOINT_SECONDS", -1)
 
     def run(name, stop_after=None):
         weight, seen = torch.nn.Parameter(torch.ones(4)), []

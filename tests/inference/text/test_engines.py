@@ -1,20 +1,16 @@
 """Every engine must give what transformers gives for each sequence alone, however the sequences are batched."""
 
-from copy import deepcopy
-
 import numpy as np
 import psutil
 import pytest
 import torch
-from peft import LoraConfig, get_peft_model
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
 from lexiboost_inference.llm.batcher import Batcher
 from lexiboost_inference.llm.engines import load_engine
-from lexiboost_inference.llm.engines.adapter import Adapter
 from lexiboost_inference.llm.engines.base import Query
 from lexiboost_inference.llm.engines.onnx_engine import OnnxEngine
-from lexiboost_inference.llm.engines.torch_engine import TorchEngine, UncachedEngine, cache_argument, engine_for
+from lexiboost_inference.llm.engines.torch_engine import TorchEngine, UncachedEngine, engine_for
 from lexiboost_jobs.base import JobRefused
 
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
@@ -61,36 +57,6 @@ def test_the_onnx_graph_leaves_out_the_rotary_step_where_smollm3_does(llama2, tm
     engine = load_engine(str(tmp_path / "model"), "cpu")
     assert isinstance(engine, OnnxEngine)
     assert worst_error(engine, model) < 0.15
-
-
-@pytest.mark.parametrize(("kind", "tolerance"), [("onnx", 0.2), ("torch", 1e-4), ("padded", 1e-4)])
-def test_the_adapter_acts_as_peft_does_and_only_after_its_start(llama2, reference, kind, tolerance):
-    start, rest, other = (5, 6, 7), tuple(range(20, 80)), (5, 6, 8, 9)
-    torch.manual_seed(0)
-    config = LoraConfig(r=4, lora_alpha=4, target_modules=["o_proj", "down_proj"], init_lora_weights=False)
-    tuned = get_peft_model(deepcopy(reference), config).base_model.model.requires_grad_(False)
-    layers = {
-        name: (layer.lora_A.default.weight.numpy().T, layer.lora_B.default.weight.numpy().T)
-        for name, layer in tuned.named_modules()
-        if hasattr(layer, "lora_A")
-    }
-    adapter = Adapter(layers, "test")
-    engine = OnnxEngine(llama2, adapter) if kind == "onnx" else engine_for(deepcopy(reference), adapter)
-    engine.pads = kind == "padded"
-    with torch.inference_mode():
-        name = cache_argument(reference)
-        past = getattr(reference(torch.tensor([start]), use_cache=True), name)
-        outputs = [
-            tuned(torch.tensor([rest]), **{name: past}),
-            *(reference(torch.tensor([one])) for one in (start, other, start + rest)),
-        ]
-    adapted, *plain, unadapted = (output.logits[0, -1].log_softmax(-1)[:200].numpy() for output in outputs)
-    assert np.abs(adapted - unadapted).max() > 0.5
-    batcher = Batcher(engine, start)
-    # The second time, all but the last tokens are cached.
-    for _ in range(2):
-        predictions = batcher.predict([Query(tokens, probe=range(200)) for tokens in (start + rest, start, other)])
-        assert np.abs(np.array([adapted, *plain]) - [one.probed for one in predictions]).max() < tolerance
 
 
 def test_the_onnx_engine_takes_memory_only_for_the_slots_in_use():

@@ -52,10 +52,11 @@ async def test_a_question_about_no_sentence_goes_to_the_model(ask, read_as, monk
     assert not result.is_verdict
 
 
-async def test_a_faulty_question_is_no_request_for_a_check(ask, read_as, monkeypatch):
+@pytest.mark.parametrize("said", ["so you come today, and {}", "how i say {} polite?", 'what does "{}" mean'])
+async def test_another_question_is_no_request_for_a_check(ask, read_as, monkeypatch, said):
     read_as("check")
     monkeypatch.setattr(verdict, "asked_sentence", answering("how much i pay"))
-    assert not (await ask(saying("so you come today, and how much i pay"))).is_verdict
+    assert not (await ask(saying(said.format("how much i pay")))).is_verdict
 
 
 async def test_a_question_about_a_dose_is_sent_to_a_doctor(ask):

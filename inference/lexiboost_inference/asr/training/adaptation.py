@@ -8,9 +8,9 @@ from lexiboost_inference.asr.ctc import ALPHABET, WILDCARD, CtcHead, spell
 from lexiboost_inference.asr.network import Whisper
 from lexiboost_inference.asr.tokenizer import WhisperTokenizer
 from lexiboost_inference.asr.training.corpus import Corpus, masked
+from lexiboost_inference.asr.training.fitting import fit
 from lexiboost_inference.asr.training.lora import add_adapters
 from lexiboost_inference.asr.training.targets import Targets, loss_against, targets_for, teacher_force
-from lexiboost_inference.fitting import fit
 
 # High for fine-tuning, since the adapters start at zero and get one epoch by default.
 ADAPTER_RATE = 7e-4

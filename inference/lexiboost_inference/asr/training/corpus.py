@@ -14,10 +14,10 @@ from tqdm import tqdm
 
 from lexiboost_inference.asr.audio import RATE, Floats, decode, from_pcm
 from lexiboost_inference.asr.network import Encoder
+from lexiboost_inference.asr.training.fitting import save
 from lexiboost_inference.asr.training.manifest import Clip, ManifestError
 from lexiboost_inference.asr.vad import LONGEST_SEGMENT_MS, VoiceActivityDetector
 from lexiboost_inference.asr.window import FRAME_SAMPLES, SPARSE, window_for
-from lexiboost_inference.fitting import save
 from lexiboost_jobs.base import JobRefused
 
 # Bounds a batch's memory, and leaves room for the longest clip.

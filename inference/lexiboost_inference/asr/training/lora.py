@@ -4,10 +4,10 @@ from peft import LoraConfig, PeftModel
 from torch import nn
 
 from lexiboost_inference.asr.network import Whisper
-from lexiboost_inference.fitting import STORED_NAMES
 
 # At this rank, the weights for whisper-small are small enough to ship in the package.
 RANK = 16
+STORED_NAMES = {".lora_A.default.weight": ".down", ".lora_B.default.weight": ".up"}
 
 
 def add_adapters(whisper: Whisper) -> tuple[PeftModel, dict[str, nn.Parameter]]:

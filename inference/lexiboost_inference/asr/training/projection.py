@@ -12,9 +12,9 @@ from lexiboost_inference.asr.guide import Guide
 from lexiboost_inference.asr.network import Decoder
 from lexiboost_inference.asr.tokenizer import WhisperTokenizer
 from lexiboost_inference.asr.training.corpus import Corpus, masked
+from lexiboost_inference.asr.training.fitting import fit
 from lexiboost_inference.asr.training.targets import Targets, loss_against, teacher_force
 from lexiboost_inference.asr.weights import PROJECTION
-from lexiboost_inference.fitting import fit
 
 # Low, since the projection adds to the input of a decoder that already works.
 PROJECTION_RATE = 1e-4

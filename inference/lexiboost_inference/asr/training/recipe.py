@@ -14,6 +14,7 @@ from lexiboost_inference.asr.network import Whisper
 from lexiboost_inference.asr.tokenizer import WhisperTokenizer
 from lexiboost_inference.asr.training.adaptation import train_adapters, train_ctc_head
 from lexiboost_inference.asr.training.corpus import Corpus
+from lexiboost_inference.asr.training.fitting import is_quick_in_bfloat16
 from lexiboost_inference.asr.training.manifest import read_manifest
 from lexiboost_inference.asr.training.projection import train_projection
 from lexiboost_inference.asr.weights import (
@@ -24,7 +25,6 @@ from lexiboost_inference.asr.weights import (
     merge_adapters,
     model_name,
 )
-from lexiboost_inference.fitting import is_quick_in_bfloat16
 from lexiboost_inference.models import model_folder
 from lexiboost_jobs.base import Device
 

@@ -2,12 +2,11 @@
 
 import ctypes
 
-from lexiboost_inference.llm.engines.adapter import NO_ADAPTER, Adapter
 from lexiboost_inference.llm.engines.base import Engine
 from lexiboost_jobs.base import Device
 
 
-def load_engine(model: str, device: Device = "auto", adapter: Adapter = NO_ADAPTER) -> Engine:
+def load_engine(model: str, device: Device = "auto") -> Engine:
     """ONNX Runtime for Llama's architecture on a CPU, and transformers for the rest."""
     from lexiboost_inference.llm.engines.onnx_engine import OnnxEngine
     from lexiboost_inference.llm.engines.onnx_graph import is_convertible
@@ -16,11 +15,11 @@ def load_engine(model: str, device: Device = "auto", adapter: Adapter = NO_ADAPT
     if device == "auto":
         device = "cuda" if _has_gpu() else "cpu"
     if device == "cpu" and is_convertible(model_config(model)):
-        return OnnxEngine(model, adapter)
+        return OnnxEngine(model)
 
     from lexiboost_inference.llm.engines.torch_engine import load_torch_engine
 
-    return load_torch_engine(model, device, adapter)
+    return load_torch_engine(model, device)
 
 
 def _has_gpu() -> bool:

@@ -58,8 +58,6 @@ class Batch:
     """The slots of earlier passes that some token attends to."""
     visible: NDArray[np.bool_]
     """A row for each token, with a column for each of `past` and then each of `slots`."""
-    adapted: NDArray[np.bool_]
-    """For each token, whether the engine's adapter acts on it."""
     queries: Sequence[tuple[int, Query]]
     """What to answer, each with the row of its last token."""
 

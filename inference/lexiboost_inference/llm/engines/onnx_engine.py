@@ -3,13 +3,11 @@
 import math
 import mmap
 from contextlib import suppress
-from functools import partial
 
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from lexiboost_inference.llm.engines.adapter import Adapter
 from lexiboost_inference.llm.engines.base import (
     CPU_BATCH_TOKENS,
     CPU_CACHE_BYTES,
@@ -34,15 +32,14 @@ class OnnxEngine:
     batch_tokens = CPU_BATCH_TOKENS
     searches = CPU_SEARCHES
 
-    def __init__(self, model: str, adapter: Adapter) -> None:
-        self._has_adapter = bool(adapter.layers)
+    def __init__(self, model: str) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = usable_cores()
         # Threads spin between the operators of a pass, and sleep once it ends.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         # Every pass has another shape, so a plan of its memory would never be used again.
         options.enable_mem_pattern = False
-        graph = converted(model, FORM + adapter.version, partial(convert, adapter)) / GRAPH
+        graph = converted(model, FORM, convert) / GRAPH
         self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
         shapes = {put.name: put.shape for put in self._session.get_inputs() if "slots" in put.shape}
         heads, _, _, size = shapes["keys0"]
@@ -61,8 +58,6 @@ class OnnxEngine:
             "bias": np.where(batch.visible, np.float32(0), np.float32(-1e30)),
             "scored": np.array(scored, np.int64),
         }
-        if self._has_adapter:
-            inputs["adapted"] = batch.adapted[:, None].astype(np.float32)
         hidden, log_probs, *new = self._session.run(self._outputs, inputs | self._cache_inputs)
         self._cache[:, :, :, batch.slots] = new
         by_row = dict(zip(scored, log_probs, strict=True))

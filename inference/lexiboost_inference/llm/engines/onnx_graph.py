@@ -9,7 +9,6 @@ import onnx
 from onnx import TensorProto
 from tqdm import tqdm
 
-from lexiboost_inference.llm.engines.adapter import Adapter
 from lexiboost_inference.llm.engines.onnx_writer import CONTRIB, WEIGHTS, GraphWriter
 from lexiboost_inference.quantize import TINY, quantize, rotation
 
@@ -25,13 +24,13 @@ def is_convertible(config: Mapping[str, Any]) -> bool:
     return config["model_type"] in ARCHITECTURES and config["hidden_act"] == "silu" and not any(map(config.get, extras))
 
 
-def convert(adapter: Adapter, source: Path, target: Path) -> None:
+def convert(source: Path, target: Path) -> None:
     with (target / WEIGHTS).open("wb") as weights:
-        onnx.save(_Llama(source, adapter, GraphWriter(weights)).build(), target / GRAPH)
+        onnx.save(_Llama(source, GraphWriter(weights)).build(), target / GRAPH)
 
 
 class _Llama:
-    def __init__(self, source: Path, adapter: Adapter, graph: GraphWriter) -> None:
+    def __init__(self, source: Path, graph: GraphWriter) -> None:
         from lexiboost_inference.llm.engines.checkpoint import Checkpoint
 
         self._graph = graph
@@ -42,8 +41,6 @@ class _Llama:
         self._past = graph.input("past", TensorProto.INT64, "past")
         self._bias = graph.input("bias", TensorProto.FLOAT, "rows", "columns")
         self._scored = graph.input("scored", TensorProto.INT64, "scored")
-        self._adapter = adapter
-        self._adapted = graph.input("adapted", TensorProto.FLOAT, "rows", 1) if adapter.layers else ""
         self._rotation = [graph.reshape(graph.input("positions", TensorProto.INT64, "rows"), 1, -1), *self._angles()]
 
     def build(self) -> onnx.ModelProto:
@@ -73,7 +70,7 @@ class _Llama:
         scores = graph.op("FusedMatMul", queries, keys, domain=CONTRIB, transB=1, alpha=size**-0.5)
         mixed = graph.op("MatMul", graph.op("Softmax", graph.op("Add", scores, self._bias), axis=-1), values)
         mixed = graph.reshape(graph.op("Transpose", mixed, perm=[2, 0, 1, 3]), -1, heads * size)
-        return self._adaptable(mixed, f"{name}.o_proj")
+        return self._linear(mixed, f"{name}.o_proj")[0]
 
     def _with_past(self, new: str, name: str) -> str:
         """The batch's keys or values after those of its past slots. The cache is half precision, and only read."""
@@ -88,7 +85,7 @@ class _Llama:
     def _mlp(self, state: str, name: str) -> str:
         gate, up = self._linear(state, f"{name}.mlp.gate_proj", f"{name}.mlp.up_proj")
         gated = self._graph.op("Mul", self._graph.op("QuickGelu", gate, domain=CONTRIB, alpha=1.0), up)
-        return self._adaptable(gated, f"{name}.mlp.down_proj")
+        return self._linear(gated, f"{name}.mlp.down_proj")[0]
 
     def _rotate(self, state: str, heads: int) -> str:
         state = self._graph.reshape(state, 1, -1, heads * self._head_size)
@@ -102,14 +99,6 @@ class _Llama:
     def _norm(self, state: str, name: str) -> str:
         scale = self._graph.weight(self._checkpoint.weight(name))
         return self._graph.op("SimplifiedLayerNormalization", state, scale, epsilon=self._config.rms_norm_eps, axis=-1)
-
-    def _adaptable(self, state: str, name: str) -> str:
-        graph, [output] = self._graph, self._linear(state, name)
-        if name not in self._adapter.layers:
-            return output
-        down, up = map(graph.weight, self._adapter.layers[name])
-        low = graph.op("Mul", graph.op("MatMul", state, down), self._adapted)
-        return graph.op("Add", output, graph.op("MatMul", low, up))
 
     def _linear(self, state: str, *names: str) -> list[str]:
         """The outputs of layers that share an input, which is then rounded and multiplied only once."""

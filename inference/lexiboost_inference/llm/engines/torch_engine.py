@@ -10,7 +10,6 @@ import torch
 from transformers import AutoModelForCausalLM, DynamicCache
 
 from lexiboost_inference.llm.batcher import Batcher
-from lexiboost_inference.llm.engines.adapter import NO_ADAPTER, Adapter
 from lexiboost_inference.llm.engines.base import (
     CPU_BATCH_TOKENS,
     CPU_CACHE_BYTES,
@@ -21,7 +20,6 @@ from lexiboost_inference.llm.engines.base import (
     Query,
 )
 from lexiboost_inference.llm.engines.cuda_graphs import CudaGraphs, Pass
-from lexiboost_inference.llm.engines.torch_adapter import AdapterHooks
 from lexiboost_inference.models import model_folder
 
 log = logging.getLogger(__name__)
@@ -60,15 +58,15 @@ class SlotCache(DynamicCache):
 
 
 class TorchEngine:
-    def __init__(self, model: Any, adapter: Adapter = NO_ADAPTER) -> None:
+    def __init__(self, model: Any) -> None:
         self._model = model
-        self._hooks = AdapterHooks(model, adapter)
         self._device: torch.device = model.device
         on_gpu = self._device.type == "cuda"
         self.batch_tokens = GPU_BATCH_TOKENS if on_gpu else CPU_BATCH_TOKENS
         self.searches = GPU_SEARCHES if on_gpu else CPU_SEARCHES
         self.positions = _positions(model)
-        self._cache_name = cache_argument(model)
+        # transformers renamed it during version 5.
+        self._cache_name = "cache" if "cache" in inspect.signature(model.forward).parameters else "past_key_values"
         with torch.inference_mode():
             sample = model(torch.zeros((1, 1), dtype=torch.long, device=self._device), use_cache=True)
             shapes = [(layer.keys, layer.values) for layer in getattr(sample, self._cache_name).layers]
@@ -83,8 +81,7 @@ class TorchEngine:
 
     @torch.inference_mode()
     def forward(self, batch: Batch) -> list[Prediction]:
-        read = np.concatenate([batch.past, batch.slots])
-        arrays = [batch.tokens, batch.positions, batch.adapted, batch.slots, read, batch.visible]
+        arrays = [batch.tokens, batch.positions, batch.slots, np.concatenate([batch.past, batch.slots]), batch.visible]
         if self.pads:
             arrays = self._padded(*arrays)
         rows = [row for row, _ in batch.queries]
@@ -93,11 +90,9 @@ class TorchEngine:
             return _answers([query for _, query in batch.queries], logits[rows], hidden[rows])
         except torch.OutOfMemoryError as error:
             raise MemoryError from error
-        finally:
-            self._hooks.rows = None
 
     def _pass(self, *inputs: torch.Tensor) -> tuple[torch.Tensor, ...]:
-        tokens, positions, self._hooks.rows, self._cache.written, self._cache.read, visible = inputs
+        tokens, positions, self._cache.written, self._cache.read, visible = inputs
         mask = torch.where(visible, 0, torch.finfo(self._model.dtype).min).to(self._model.dtype)
         output = self._model(
             tokens[None],
@@ -109,14 +104,13 @@ class TorchEngine:
         return output.logits[0], output.hidden_states[-1][0]
 
     def _padded(self, *arrays: Any) -> list[Any]:
-        *by_row, written, read, visible = arrays
-        count = len(written)
-        rows, columns = (0, _bucket(count) - count), (0, _bucket(len(read)) - len(read))
+        tokens, positions, written, read, visible = arrays
+        rows, columns = (0, _bucket(len(tokens)) - len(tokens)), (0, _bucket(len(read)) - len(read))
         visible = np.pad(visible, (rows, columns))
         # A row that sees nothing would compute NaN.
-        visible[count:, 0] = True
+        visible[len(tokens) :, 0] = True
         written = np.pad(written, rows, constant_values=self.slots)
-        return [*(np.pad(array, rows) for array in by_row), written, np.pad(read, columns, "edge"), visible]
+        return [np.pad(tokens, rows), np.pad(positions, rows), written, np.pad(read, columns, "edge"), visible]
 
 
 class UncachedEngine:
@@ -142,20 +136,20 @@ class UncachedEngine:
         return _answers([query], output.logits[0, -1:], output.hidden_states[-1][0, -1:])[0]
 
 
-def load_torch_engine(model: str, device: str, adapter: Adapter) -> Engine:
+def load_torch_engine(model: str, device: str) -> Engine:
     half = torch.bfloat16 if device == "cuda" and torch.cuda.is_bf16_supported() else torch.float16
     loaded: Any = AutoModelForCausalLM.from_pretrained(
         model_folder(model), dtype=half if device == "cuda" else torch.float32
     )
-    return engine_for(loaded.to(device), adapter)
+    return engine_for(loaded.to(device))
 
 
-def engine_for(model: Any, adapter: Adapter = NO_ADAPTER) -> Engine:
+def engine_for(model: Any) -> Engine:
     """The slot cache if the model works with it. Architectures differ too much to tell but by trying."""
     model.eval().requires_grad_(False)
     uncached = UncachedEngine(model)
     try:
-        engine = TorchEngine(model, adapter)
+        engine = TorchEngine(model)
         batcher = Batcher(engine)
         for sequences in ([(5, 6, 7), (8, 9)], [(5, 6, 7, 10), (8, 9, 11)]):
             queries = [Query(tokens, hidden=True) for tokens in sequences]
@@ -167,11 +161,6 @@ def engine_for(model: Any, adapter: Adapter = NO_ADAPTER) -> Engine:
         log.warning("This model runs without a cache, which is slow: %s", error)
         return uncached
     return engine
-
-
-def cache_argument(model: Any) -> str:
-    """The name under which a model takes and returns its cache. transformers changed it during version 5."""
-    return "cache" if "cache" in inspect.signature(model.forward).parameters else "past_key_values"
 
 
 def _positions(model: Any) -> int:

@@ -14,8 +14,6 @@ from lexiboost_lexicon import supported_languages
 WRITER = "You write for small children, in very short and easy words."
 TURN_SAMPLES = 7
 """As turns, each sample costs a chat template's tokens too, so only the first few are shown."""
-TUNED_LANGUAGE = "en"
-"""That of the talks on which the adapter was trained."""
 GAP = "___"
 TOLD = {"name": "My name is {}.", "work": "My work: {}.", "interest": "I like: {}.", "goal": "My goal: {}."}
 
@@ -57,6 +55,8 @@ class LanguageSamples:
     """A regular expression for the words with which a learner asks to have a sentence checked."""
     names_a_check: str = "(?!)"
     """The same for those of them that seldom mean anything else."""
+    asks_for_more: str = "(?!)"
+    """The same for the words of a question that a yes or a no would not answer."""
     asks_for_dose: str = "(?!)"
     """A regular expression, which `no_advice` answers."""
     dose: str = "(?!)"
@@ -258,13 +258,9 @@ def private_matters() -> FewShotPrompt:
 
 def persona(language: str) -> str:
     """The start of every conversation's system message."""
-    return str(_read("conversation")["persona"].format(language=supported_languages()[language]))
-
-
-def persona_with_samples(language: str) -> str:
+    part = _read("conversation")["persona"].format(language=supported_languages()[language])
     talk = (f"Learner: {said}\nLexi: {reply}" for said, reply in samples_for(language).talk)
-    start = f"{persona(language)}\nThese samples are from other people's chats:"
-    return "\n\n".join([start, *talk, "---\nNow a new chat begins."])
+    return "\n\n".join([f"{part}\nThese samples are from other people's chats:", *talk, "---\nNow a new chat begins."])
 
 
 def setting(level: str, known: str, scene: Scene | None, topic: str) -> str:

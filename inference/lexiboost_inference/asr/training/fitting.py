@@ -15,8 +15,6 @@ from tqdm import tqdm
 CHECKPOINT_SECONDS = 60
 # The share of the steps over which the rate rises, while Adam's estimates are still poor.
 WARM_UP = 0.06
-# From peft's names for an adapter's two matrices to those in our files.
-STORED_NAMES = {".lora_A.default.weight": ".down", ".lora_B.default.weight": ".up"}
 
 
 def fit(

@@ -1,1 +1,0 @@
-"""Trains the adapter with which the text model talks as a tutor."""
