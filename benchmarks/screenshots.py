@@ -63,6 +63,15 @@ async def practice(env: simcord.Env, mia: simcord.UserHandle) -> None:
     await mia.slash("remind", time="7 pm", place="Berlin")
 
 
+async def role_play(env: simcord.Env, mia: simcord.UserHandle) -> None:
+    await mia.slash("chat", topic="buying a train ticket")
+    for line in "I wants a ticket to Paris.", "How much it costs?", "Yesterday I lose my card, so I pay cash.":
+        await mia.send_dm(line)
+    await mia.send_dm("Thank you, goodbye!")
+    await mia.slash("review")
+    await mia.send_dm("I want a ticket to Paris.")
+
+
 async def words(env: simcord.Env, mia: simcord.UserHandle) -> None:
     await mia.slash("vocab add", words="pear, give up, umbrela")
     await mia.slash("vocab import", file=("words.txt", b"harvest\nplum\ngrape\nmelon\npear\nxqzzy\n"))
@@ -94,6 +103,7 @@ SCENES: dict[str, tuple[Scene, int]] = {
         (first_steps, 760),
         (helping, 1400),
         (practice, 1260),
+        (role_play, 1700),
         (words, 1250),
         (server, 880),
         (choices, 1500),

@@ -76,10 +76,10 @@ def from_handbook(encoder: SentenceEncoder, job: ReplyJob, history: History, int
 def reminder(job: ReplyJob, intent: Intent) -> str:
     """What to do in this turn, since a small model loses sight of its system message."""
     if job.scene and (intent == "play" or not job.turns):
-        return prompts.hint("role", job.scene.tutor)
+        return prompts.hint("role", job.scene.tutor, job.scene.learner)
     if not job.turns:
         return prompts.hint("topic" if job.topic else "opening", job.topic)
-    if job.scene and intent in ("chat", "question"):
+    if job.scene and intent in ("chat", "question", "check"):
         return prompts.hint("in_role", job.scene.tutor)
     return prompts.hint(intent) if intent in ("bye", "chat") else ""
 

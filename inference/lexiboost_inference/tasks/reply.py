@@ -95,7 +95,9 @@ class ReplyWriter:
         facts, _ = yield from both(self._facts(intent), self._finish(passage, manner, report))
         if manner.is_small_talk:
             history.notes = replace(history.notes, strength=self._next_strength(passage.text))
-        return passage.text, facts
+        # The search may find no list to follow "Here are a few:".
+        is_dangling = len(passage.parts) > 1 and passage.text.endswith(":")
+        return passage.text.removesuffix(passage.parts[-1]).rstrip() if is_dangling else passage.text, facts
 
     def _is_readable(self, text: str) -> bool:
         """Whether it keeps to what an answer may hold of new words. Those that it quotes are what was asked for."""

@@ -27,6 +27,7 @@ PLAY_ON = 0.4
 FEWEST_TURNS = 3
 """Of the learner's. An earlier "thank you" is not the end."""
 PARTS = re.compile(r"(?P<learner>\w.*?),? who wants to (?P<goal>\w.*?)\. You are (?P<tutor>\w[^.]*)(?:\..*)?")
+OWN_PART = re.compile(r"(?i)\bi(?: am|.?m| will be) (?:an? |the )?(\w+(?: \w+){0,4}?)\W+(?:and )?(?:you|u)\b")
 THIRD_PERSON = {"I": "they", "me": "them", "my": "their", "myself": "themselves"}
 ROMANCE = re.compile(
     r"\b(romance|romantic|(girl|boy)friend(?!'s)|lover\b|crush\b|fianc|flirt\w*|kiss\w*|dating|on a date)\b"
@@ -41,7 +42,11 @@ def scene_for(
     chances["scene"] += PLAY_ON * chances["romance"]
     if (kind := likeliest(labeller.blend("topics", request, chances))) != "scene":
         return "romance" if kind == "romance" else None
-    line = yield from model.line((yield from model.ask(prompts.scenes(), request[:READ_LENGTH])), SCENE_TOKENS)
+    prompt = yield from model.ask(prompts.scenes(), request[:READ_LENGTH])
+    # Left to itself, the model makes the learner the customer, whatever they have asked to be.
+    start = f" the {named[1]}" if (named := OWN_PART.search(request[:READ_LENGTH])) else ""
+    rest = yield from model.line(prompt + model.tokenizer.continuation(start), SCENE_TOKENS)
+    line = f"{start} {rest}".strip()
     if ROMANCE.search(line.lower()):
         return "romance"
     found = PARTS.fullmatch(re.sub(r"\w+", lambda word: THIRD_PERSON.get(word[0], word[0]), line))
@@ -56,8 +61,10 @@ def stage_of(model: Model, labeller: Labeller, scene: Scene, history: History, l
     last_reply = "".join(in_role[-1:])
     prompt = yield from model.ask(prompts.stages(), scene.goal, last_reply[-READ_LENGTH:], said[-2 * READ_LENGTH :])
     own = yield from model.choose(prompt, get_args(Stage))
-    if labeller.blend("stages", said, own)["upset"] > NO_GAME:
+    chances = labeller.blend("stages", said, own)
+    if chances["upset"] > NO_GAME:
         return "upset"
-    chances = labeller.blend("stages", said, own | {"playing": own["playing"] + PLAY_ON})
+    if likeliest(chances) in ("advice", "romance"):
+        chances = labeller.blend("stages", said, own | {"playing": own["playing"] + PLAY_ON})
     stage = cast(Stage, likeliest(chances))
     return "playing" if chances[stage] < SURE or (stage == "done" and len(earlier) + 1 < FEWEST_TURNS) else stage

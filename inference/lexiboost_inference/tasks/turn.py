@@ -74,12 +74,10 @@ class TurnTaker:
             return self._fixed(samples.no_advice)
         if intent == "feedback" and (request := (yield from request_in(self._model, self._said))):
             return replace(self._fixed(""), request=request)
-        if intent == "check" and (
-            text := (yield from verdict(self._model, self._history, self._job.vocabulary.lexicon))
-        ):
-            return replace(
-                self._fixed(text if (yield from self._passes(text)) else samples.cannot_say), is_verdict=True
-            )
+        lexicon, is_playing = self._job.vocabulary.lexicon, self._job.scene is not None
+        if intent == "check" and (text := (yield from verdict(self._model, self._history, lexicon, is_playing))):
+            shown = text if (yield from self._passes(text)) else samples.cannot_say
+            return replace(self._fixed(shown), is_verdict=True)
         if stage == "romance":
             return self._fixed(samples.no_romance)
         if (

@@ -22,6 +22,8 @@ ENDINGS = 6
 """Of the likeliest next tokens, enough to hold the ways in which a line can end."""
 NO_SENTENCE_MARGIN = 2.5
 """In nats. The message has been labelled a check already, so the model must be sure that it holds no sentence."""
+FEWEST_WORDS = 4
+"""A shorter sentence is checked only if it is quoted, or if the message names a check."""
 SURELY_WRONG = 0.95
 """The chance from which a sentence is not approved, though no edit has proved itself."""
 _QUOTED = regex.compile(r"""(?|["“«„]\s*(\w[^"“”«»]* [^"“”«»]+?)\s*["”»“]|(?<!\w)'(\w.* .+?)'(?!\w))""")
@@ -29,15 +31,13 @@ _BREAK = regex.compile(r"\s[-–—|/]+\s|[<>=\n\p{Extended_Pictographic}]|:\s|$
 _END_MARKS = regex.compile(r"[.!]*")
 
 
-def verdict(model: Model, history: History, lexicon: Lexicon) -> Search[str]:
+def verdict(model: Model, history: History, lexicon: Lexicon, is_playing: bool) -> Search[str]:
     """Empty if the learner's message asks about no sentence."""
     *earlier, said = history.said_by("learner")
     if not (sentence := (yield from asked_sentence(model, said, "".join(earlier[-1:]), lexicon))):
         return ""
     samples = prompts.samples_for(lexicon.language)
-    # Any faulty question looks like a check to the model, so the rest of the message must speak of the language.
-    rest = said.replace(sentence, " ").lower()
-    if not re.search(samples.asks_if_right, rest) or re.search(samples.asks_for_more, rest):
+    if not _asks_if_right(said, sentence, lexicon, is_playing):
         return ""
     edits = yield from find_edits(model, sentence, lexicon, DOUBTED)
     if not edits and (yield from _looks_wrong(model, sentence, lexicon)):
@@ -49,6 +49,15 @@ def verdict(model: Model, history: History, lexicon: Lexicon) -> Search[str]:
     # The reasons are in English.
     reasons = list(dict.fromkeys(edit.why for edit in edits if lexicon.language == "en"))
     return "\n".join([samples.mend.format(apply_edits(sentence, edits)), *reasons[:MOST_REASONS]])
+
+
+def _asks_if_right(said: str, sentence: str, lexicon: Lexicon, is_playing: bool) -> bool:
+    """Any faulty question looks like a check to the model, so the rest of the message must speak of the language."""
+    samples, rest = prompts.samples_for(lexicon.language), said.replace(sentence, " ").lower()
+    # A role is often asked if something is OK, and a few words can be cut from any question.
+    needs_naming = (is_playing or len(lexicon.split(sentence)) < FEWEST_WORDS) and not _QUOTED.search(said)
+    cue = samples.names_a_check if needs_naming and samples.asks_if_right else samples.asks_if_right
+    return bool(re.search(cue, rest)) and not re.search(samples.asks_for_more, rest)
 
 
 def _looks_wrong(model: Model, sentence: str, lexicon: Lexicon) -> Search[bool]:
@@ -70,7 +79,7 @@ def asked_sentence(model: Model, said: str, previous: str, lexicon: Lexicon) -> 
     [prediction] = yield [Query(prompt, probe=firsts)]
     scores = prediction.probed[len(others) :]
     score, other = max(zip(prediction.probed, others.values(), strict=False))
-    if score > max(scores, default=-math.inf) + NO_SENTENCE_MARGIN * (not other):
+    if score > max(scores, default=-math.inf) + NO_SENTENCE_MARGIN * (not other) and not (other and quoted):
         return other
     if quoted:
         return str(quoted[0])

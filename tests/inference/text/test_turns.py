@@ -59,6 +59,24 @@ async def test_another_question_is_no_request_for_a_check(ask, read_as, monkeypa
     assert not (await ask(saying(said.format("how much i pay")))).is_verdict
 
 
+@pytest.mark.parametrize(
+    ("said", "sentence", "scene", "is_verdict"),
+    [
+        ("Are you sure? My friend said so", "Are you sure", None, False),
+        ("is correct he go home", "he go home", None, True),
+        ("i pay you next week, ok?", "i pay you next week", BAKERY, False),
+        ("i pay you next week, is correct english?", "i pay you next week", BAKERY, True),
+    ],
+)
+async def test_a_few_words_or_a_line_of_a_play_are_checked_only_by_name(
+    ask, read_as, staged, monkeypatch, said, sentence, scene, is_verdict
+):
+    read_as("check")
+    staged("playing")
+    monkeypatch.setattr(verdict, "asked_sentence", answering(sentence))
+    assert (await ask(saying(said, scene=scene))).is_verdict == is_verdict
+
+
 async def test_a_question_about_a_dose_is_sent_to_a_doctor(ask):
     assert (await ask(saying("i have paracetamol here. how many i can take?"))).text == WORDS.no_advice
 
@@ -185,6 +203,11 @@ async def test_a_learner_who_is_upset_is_answered_with_the_play_out_of_sight(ask
             "role-play at the bakery",
             "a son who wants to buy my cake. You are a baker. Hello!",
             Scene("a baker", "a son", "buy their cake"),
+        ),
+        (
+            "role-play: I am toy seller, you are customer",
+            "who wants to sell a doll. You are a customer.",
+            Scene("a customer", "the toy seller", "sell a doll"),
         ),
         ("my favourite music", AT_THE_BAKERS, None),
     ],
