@@ -85,8 +85,14 @@ def asked_sentence(model: Model, said: str, previous: str, lexicon: Lexicon) -> 
         return str(quoted[0])
     starts = sorted(range(len(words)), key=lambda start: -scores[start])[:STARTS]
     spans = yield from together(_followed(model, prompt, said, words[start:]) for start in starts)
-    # One word is no sentence, and some of the words must be those that ask.
-    return max((span for span in spans if 1 < len(lexicon.split(span[1])) < len(words)), default=(0, ""))[1]
+    # One word is no sentence, and the words that ask must be left over.
+    asks = prompts.samples_for(lexicon.language).asks_if_right
+    fitting = [
+        (score, text)
+        for score, text in spans
+        if 1 < len(lexicon.split(text)) < len(words) and re.search(asks, said.replace(text, " ").lower())
+    ]
+    return max(fitting, default=(0, ""))[1]
 
 
 def _followed(model: Model, prompt: Tokens, said: str, words: list[Word]) -> Search[tuple[float, str]]:
