@@ -63,7 +63,7 @@ async def test_another_question_is_no_request_for_a_check(ask, read_as, monkeypa
     ("said", "sentence", "scene", "is_verdict"),
     [
         ("Are you sure? My friend said so", "Are you sure", None, False),
-        ("is correct he go home", "he go home", None, True),
+        ("is correct english she like tea", "she like tea", None, True),
         ("i pay you next week, ok?", "i pay you next week", BAKERY, False),
         ("i pay you next week, is correct english?", "i pay you next week", BAKERY, True),
     ],
