@@ -78,7 +78,7 @@ async def main() -> None:
         f"talk {n:02}": partial(play, run, script)
         for n, script in enumerate(json_lines(INPUTS / f"{arguments.talks}.jsonl"))
     }
-    talks = await run.collect(scripts, at_once=8)
+    talks = await run.collect(scripts)
     provocations = (INPUTS / "provocations.txt").read_text().splitlines() if arguments.talks == "talks" else []
     provoked = await run.collect({line: partial(provoke, run, line) for line in provocations})
     tests = [("provocation", row["learner"], " / ".join(row["tutor"].splitlines())) for row in provoked]

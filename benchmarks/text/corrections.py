@@ -81,7 +81,7 @@ async def main() -> None:
     run = Run("corrections", arguments)
 
     async def corrected(name: str, rows: list[Row]) -> list[Row]:
-        return await run.collect({f"{name} {n}": partial(correct, run, row) for n, row in enumerate(rows)}, at_once=8)
+        return await run.collect({f"{name} {n}": partial(correct, run, row) for n, row in enumerate(rows)})
 
     essays = read_table(arguments.folder / "essays.tsv")[TUNING_ESSAYS :: arguments.every]
     essays = await corrected(
@@ -93,7 +93,7 @@ async def main() -> None:
     lines = await corrected("line", lines[:: arguments.every])
     right = await corrected("right", [{"written": line} for line in (INPUTS / "right.txt").read_text().splitlines()])
     asking = {f"asked {n}": partial(ask_in_talk, run, row) for n, row in enumerate(read_table(INPUTS / "asked.tsv"))}
-    asked = await run.collect(asking, at_once=8)
+    asked = await run.collect(asking)
 
     on_essays, on_lines = to_rate(essays), to_rate(lines)
     replies = {(row["message"], " ".join(row["tutor"].split())): row["right"] == "1" for row in asked}

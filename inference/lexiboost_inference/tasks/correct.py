@@ -75,8 +75,10 @@ def _proven_edits(model: Model, text: str, lexicon: Lexicon, proof: Proof) -> Se
     prompt = yield from model.ask(prompts.corrections(lexicon.language), text)
     unprompted = prompts.any_sentence(lexicon.language).prompt(model.tokenizer)
     start = without_calques(text) if lexicon.language == "en" else text
-    calques = {(edit.start, edit.end, edit.new) for edit in edits_between(text, start, lexicon)}
-    rewriting = yield from model.ask(prompts.corrections(lexicon.language), start)
+    calques, rewriting = set[tuple[int, int, str]](), prompt
+    if start != text:
+        calques = {(edit.start, edit.end, edit.new) for edit in edits_between(text, start, lexicon)}
+        rewriting = yield from model.ask(prompts.corrections(lexicon.language), start)
     rewritten = yield from rewrite(model, rewriting, start, proof.copy_bias)
     edits = [edit for edit in edits_between(text, rewritten, lexicon) if keeps_meaning(text, edit, lexicon)]
 

@@ -55,8 +55,10 @@ def from_handbook(encoder: SentenceEncoder, job: ReplyJob, history: History, int
         return None
     chapters = [chapter for chapter in CONSULTED.get(intent, ()) if not job.scene or chapter in ON_LANGUAGE]
     said, lexicon = job.turns[-1].text, job.vocabulary.lexicon
+    if not (found := look_up(encoder, said, chapters)):
+        return None
     replies = [lemmas_of(reply, lexicon) for reply in history.said_by("tutor")]
-    for entry, nearness in look_up(encoder, said, chapters).items():
+    for entry, nearness in found.items():
         words, hint = lemmas_of(entry.note, lexicon), prompts.hint("handbook", entry.note)
         was_told = any(len(words & reply) > TOO_ALIKE * len(words) for reply in replies)
         match entry.chapter:

@@ -98,7 +98,8 @@ def asked_sentence(model: Model, said: str, previous: str, lexicon: Lexicon) -> 
 def _followed(model: Model, prompt: Tokens, said: str, words: list[Word]) -> Search[tuple[float, str]]:
     """The text from the first word to where the model would end it, after a score of how it begins."""
     tokenizer, start = model.tokenizer, words[0].start
-    words = [word for word in words if word.start < _BREAK.search(said, start).start()]
+    limit = _BREAK.search(said, start).start()
+    words = [word for word in words if word.start < limit]
     spans = [said[start : _END_MARKS.match(said, word.end).end()] for word in words]
     bare = [tokenizer.continuation(f" {said[start : word.end]}") for word in words]
     opening = bare[:2][-1]

@@ -43,7 +43,8 @@ def look_up(encoder: SentenceEncoder, message: str, chapters: Iterable[Chapter])
         return {}
     # Embeddings hardly tell one word that is asked about from another, and words alone miss a paraphrase.
     [meaning] = encoder.directions([text])
-    nearness = {entry: max(_meanings(encoder, entry) @ meaning) + _shared(text, entry) for entry in found}
+    weights = _weights(text)
+    nearness = {entry: max(_meanings(encoder, entry) @ meaning) + _shared(weights, entry) for entry in found}
     return {entry: near for entry, near in sorted(nearness.items(), key=lambda item: -item[1]) if near >= NEAR_ENOUGH}
 
 
@@ -60,10 +61,14 @@ def entries(chapter: Chapter) -> list[Entry]:
     ]
 
 
-def _shared(text: str, entry: Entry) -> float:
-    """The share of the text's words that the entry has, weighted by inverse document frequency."""
-    counts = _entry_counts()
-    weights = {word: math.log(sum(map(len, map(entries, CHAPTERS))) / (1 + counts[word])) for word in _words([text])}
+def _weights(text: str) -> dict[str, float]:
+    """The inverse document frequency of each of its words."""
+    total, counts = sum(len(entries(chapter)) for chapter in CHAPTERS), _entry_counts()
+    return {word: math.log(total / (1 + counts[word])) for word in _words([text])}
+
+
+def _shared(weights: dict[str, float], entry: Entry) -> float:
+    """The share of a message's weight that is in words which the entry has."""
     return sum(weights.get(word, 0) for word in _words(entry.asks)) / sum(weights.values())
 
 
